@@ -1,0 +1,3 @@
+from tfpm_core.cli import run
+
+run()

@@ -1,0 +1,83 @@
+"""Turn the default network's outputs into the answers of the prediction table."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tfpm_core.model import Model
+from tfpm_core.residues import UNKNOWN, encode
+
+# the network reports domains for blocks of this many residues
+BLOCK = 8
+PADDING = UNKNOWN + 1
+PREFERENCES = ("methylated", "unmethylated", "indifferent")
+
+_LONGEST_GAP_IN_REGION = 6  # blocks; joins zinc fingers, or the two halves of a POU domain
+_SHORTEST_REGION = 3
+
+
+def network_input(sequence: str) -> NDArray[np.int32]:
+    codes = np.full((1, -(-len(sequence) // BLOCK) * BLOCK), PADDING, dtype=np.int32)
+    codes[0, : len(sequence)] = encode(sequence)
+    return codes
+
+
+def annotate(model: Model, sequence: str) -> dict[str, Any]:
+    """Answer all three questions for one protein, run alone so that no other can affect it."""
+    calls, *details = model.run(network_input(sequence))
+    dbp, tf = (round(probability, 4) for probability in calls.tolist())
+    is_tf = tf >= model.thresholds["tf"]
+    answers = {
+        "dbp_probability": dbp,
+        "dbp_call": "yes" if is_tf or dbp >= model.thresholds["dbp"] else "no",
+        "tf_probability": tf,
+        "tf_call": "yes" if is_tf else "no",
+    }
+    return answers | describe_tf(model, len(sequence), *details) if is_tf else answers
+
+
+def describe_tf(
+    model: Model,
+    length: int,
+    family_probabilities: NDArray[np.float32],
+    domains: NDArray[np.float32],
+    similarities: NDArray[np.float32],
+    preferences: NDArray[np.float32],
+) -> dict[str, Any]:
+    """Return a TF's family, region and methylation preference."""
+    families = model.card["families"]
+    family = families[family_probabilities.argmax()]
+    if family_probabilities.max() < model.thresholds["family"]:
+        family = "unknown"
+    evidence = domains[:, [families.index(part) for part in family.split(",")]].sum(axis=1)
+    if family == "unknown" or evidence.max() < 0.1:
+        evidence = domains.sum(axis=1)
+    first, last = strongest_region(evidence)
+    answers = {
+        "family": family,
+        "region_start": first * BLOCK + 1,
+        "region_end": min((last + 1) * BLOCK, length),
+        "methyl_call": "unknown",
+    }
+
+    measured, nearest = model.card["methylation"], int(similarities.argmax())
+    needed = "similarity" if family in measured["families"] else "similarity_outside_families"
+    if similarities[nearest] >= model.thresholds[needed]:
+        answers["methyl_probability"] = round(float(preferences[0]), 4)
+        answers["methyl_call"] = PREFERENCES[preferences.argmax()]
+        answers["methyl_nearest_tf"], answers["methyl_nearest_class"] = measured["tfs"][nearest]
+    return answers
+
+
+def strongest_region(evidence: NDArray[np.float32]) -> tuple[int, int]:
+    """Return the first and last block of the run of strong evidence that weighs most.
+
+    >>> strongest_region(np.array([0, 0.9, 0.9, 0, 0.9, 0, 0, 0, 0, 0, 0, 0, 0, 1]))
+    (1, 4)
+    """
+    strong = np.flatnonzero(evidence >= 0.3 * evidence.max())
+    runs = np.split(strong, np.flatnonzero(np.diff(strong) > _LONGEST_GAP_IN_REGION + 1) + 1)
+    best = max(runs, key=lambda run: evidence[run].sum())
+    margin = int(best[-1] - best[0] + 1 < _SHORTEST_REGION)
+    return max(int(best[0]) - margin, 0), min(int(best[-1]) + margin, len(evidence) - 1)

@@ -1,0 +1,1 @@
+"""Fixed-length descriptions of proteins, from their sequences or profiles."""

@@ -1,0 +1,1 @@
+"""Selecting features, training, evaluating and auditing on users' own labels."""

@@ -1,0 +1,65 @@
+"""The `train` stage."""
+
+from dataclasses import asdict
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from tfpm_core.errors import TfpmError
+from tfpm_core.files import FilePath, draft
+from tfpm_core.labels import Labelled
+from tfpm_core.learning.classifiers import fit
+from tfpm_core.learning.dataset import load_dataset
+from tfpm_core.learning.recipe import Recipe
+from tfpm_core.learning.saving import model_bytes
+from tfpm_core.model import TASKS, Model
+from tfpm_core.parallel import thread_count
+
+
+def train(
+    labelled: Labelled,
+    output: FilePath,
+    *,
+    task: str,
+    recipe: Recipe | None = None,
+    profiles: FilePath | None = None,
+    features: FilePath | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Fit a recipe, write the model for `predict`, and return its card.
+
+    `task` is tf, dbp or methyl, and names the model's columns in the prediction table.
+
+    Raises:
+        TfpmError: a sequence has both labels, or the calibration reverses the ranking.
+    """
+    if task not in TASKS:
+        raise TfpmError(f"the task must be tf, dbp or methyl, not {task!r}")
+    recipe, threads = recipe or Recipe(), thread_count(threads)
+    with draft(output) as written, threadpool_limits(1, "blas"):
+        data = load_dataset(labelled, recipe, profiles, features, threads)
+        fitted = fit(data, recipe, threads)
+        if fitted.reversed and not recipe.allow_leaks:
+            raise TfpmError(
+                "the calibration reverses the ranking: proteins left out of training score against "
+                "their labels, so the labels hold no signal or near-identical sequences disagree. "
+                "Check with `tfpm audit`, and try --group-homologs or other features; "
+                "--allow-leaks overrides this, only to reproduce a paper"
+            )
+        positives = int(data.labels.sum())
+        card: dict[str, Any] = {
+            "task": task,
+            "input": fitted.input | {"profiles": data.profiles},
+            "thresholds": {task: 0.5},
+            "recipe": asdict(recipe),
+            "chosen": fitted.chosen,
+            "training": {
+                "positives": positives,
+                "negatives": len(data.labels) - positives,
+                "features_selected_beforehand": data.selected,
+            },
+        }
+        content = model_bytes(fitted.to_onnx(), card, [protein.sequence for protein in data.proteins])
+        card = Model(content, "the new model").card
+        written.write_bytes(content)
+    return card

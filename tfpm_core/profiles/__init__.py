@@ -1,0 +1,1 @@
+"""Evolutionary profiles: PSI-BLAST's PSSMs and HH-suite's HMMs."""

@@ -1,0 +1,67 @@
+"""Feed a model that answers one question with the input that its card asks for."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tfpm_core.errors import TfpmError, some_of
+from tfpm_core.features.methods import methods_behind
+from tfpm_core.features.sources import Computed, LookedUp, Source, positions_of, require_profiles
+from tfpm_core.features.table import read_features
+from tfpm_core.files import FilePath
+from tfpm_core.model import Model
+from tfpm_core.profiles.archive import ProfileArchive
+from tfpm_core.profiles.profile import Profile
+from tfpm_core.proteins import Protein
+
+# gives the protein with any new note, and its probability unless it is skipped
+Scorer = Callable[[Protein], tuple[Protein, float | None]]
+
+_LONGEST_WINDOW = 10_000
+
+
+def windows_of(profile: Profile, length: int) -> NDArray[np.float32]:
+    """Cover a profile with half-overlapping windows of 20 x `length`; a short one is padded."""
+    values = profile.values if profile.kind == "pssm" else profile.probabilities()
+    padded = np.pad(values.T, ((0, 0), (0, max(length - len(values), 0)))).astype(np.float32)
+    last = padded.shape[1] - length
+    return np.stack([padded[:, at : at + length] for at in [*range(0, last, length // 2), last]])
+
+
+def make_scorer(model: Model, archive: ProfileArchive | None, features: FilePath | None) -> Scorer:
+    if model.input["type"] == "features":
+        return _feature_scorer(model, archive, features)
+    if features:
+        raise TfpmError(f"the model {model.name} reads profiles, not a feature table")
+    profiles = require_profiles(archive, model.input["kind"])
+    length = min(model.input["length"], _LONGEST_WINDOW)
+
+    def score(protein: Protein) -> tuple[Protein, float | None]:
+        protein, profile = profiles.find(protein)
+        if profile is None:
+            return protein, None
+        return protein, max(model.run(w[None])[0].item() for w in windows_of(profile, length))
+
+    return score
+
+
+def _feature_scorer(model: Model, archive: ProfileArchive | None, table: FilePath | None) -> Scorer:
+    columns = model.input["columns"]
+    methods = methods_behind(columns)
+    source: Source
+    if table:
+        source = LookedUp(read_features(table))
+    elif methods:
+        source = Computed(methods, archive)
+    else:
+        raise TfpmError(f"the model {model.name} needs --features, with columns {some_of(columns)}")
+    positions = np.array(positions_of(columns, source))
+
+    def score(protein: Protein) -> tuple[Protein, float | None]:
+        protein, values = source.values_of(protein)
+        if values is None:
+            return protein, None
+        return protein, float(model.run(values[None, positions].astype(np.float32))[-1][0, 1])
+
+    return score

@@ -1,0 +1,173 @@
+"""Which domain profiles mark which TF family, and how much a hit proves."""
+
+
+def _by_profile(profiles_by_family: dict[str, str]) -> dict[str, str]:
+    return {name: family for family, names in profiles_by_family.items() for name in names.split()}
+
+
+# A hit alone makes a TF. Names are CIS-BP's, or the usual bacterial ones.
+DECISIVE = _by_profile(
+    {
+        "ABF1": "BAF1_ABF1",
+        "AFT": "AFT",
+        "AP-2": "TF_AP-2",
+        "AP2": "AP2",
+        "B3": "B3",
+        "BBR": "GAGA_bind",
+        "bHLH": "HLH",
+        "Brinker": "BrkDBD",
+        "bZIP": "bZIP_1 bZIP_2 bZIP_Maf",
+        "CBF/NF-Y": "CBFB_NFYA",
+        "CG-1": "CG-1",
+        "Copper fist": "Copper-fist",
+        "CSL": "LAG1-DNAbind",
+        "CUT": "CUT",
+        "DM": "DM",
+        "Dof": "zf-Dof",
+        "E2F": "E2F_TDP",
+        "EBF1": "COE1_DBD",
+        "EIN3": "EIN3",
+        "Ets": "Ets",
+        "Forkhead": "Forkhead",
+        "GATA": "GATA",
+        "GCM": "GCM",
+        "GCR1": "GCR1_C",
+        "Grainyhead": "CP2",
+        "GRAS": "GRAS",
+        "GTF2I-like": "GTF2I",
+        "Homeodomain": "Homeobox WUS-HB",
+        "HSF": "HSF_DNA-bind",
+        "IRF": "IRF",
+        "MADF": "MADF_DNA_bdg Trihelix",
+        "MADS box": "SRF-TF",
+        "MATalpha_HMGbox": "MATalpha_HMGbox",
+        "Myb/SANT": "G2-like",
+        "NAC/NAM": "NAM",
+        "Ndt80/PhoG": "NDT80_PhoG",
+        "Nuclear receptor": "zf-C4",
+        "p53": "P53",
+        "Paired box": "PAX",
+        "PLATZ": "PLATZ",
+        "POU": "Pou",
+        "Prospero": "HPD",
+        "Rap1": "Rap1-DNA-bind",
+        "Rel": "RHD_DNA_bind",
+        "RFX": "RFX_DNA_binding",
+        "Runt": "Runt",
+        "RWP-RK": "RWP-RK",
+        "S1FA": "S1FA",
+        "SAND": "SAND",
+        "SBP": "SBP",
+        "STAT": "STAT_bind",
+        "STE": "STE",
+        "Storekeeper": "DUF573",
+        "T-box": "T-box",
+        "TCP": "TCP",
+        "TCR/CxC": "TCR",
+        "TEA": "TEA",
+        "VHR1": "Vhr1",
+        "VOZ": "VOZ",
+        "Whirly": "Whirly",
+        "WRKY": "WRKY",
+        "Zinc cluster": "Zn_clus",
+        "AraC": "HTH_AraC HTH_18",
+        "ArgR": "Arg_repressor",
+        "ArsR": "HTH_5 HTH_20",
+        "AsnC": "HTH_AsnC-type",
+        "BlaI": "Penicillinase_R",
+        "Crp": "Crp HTH_Crp_2",
+        "CsoR": "Trns_repr_metal",
+        "DeoR": "HTH_DeoR",
+        "DtxR": "Fe_dep_repress",
+        "Fis": "HTH_8 HTH_50",
+        "Fur": "FUR",
+        "GntR": "GntR",
+        "HxlR": "HxlR",
+        "IclR": "HTH_IclR",
+        "LacI": "LacI",
+        "LexA": "LexA_DNA_bind",
+        "LuxR": "GerE",
+        "LysR": "HTH_1",
+        "LytTR": "LytTR",
+        "MarR": "MarR MarR_2",
+        "MerR": "MerR MerR_1",
+        "Mga": "Mga",
+        "MraZ": "MraZ",
+        "OmpR": "Trans_reg_C",
+        "PaaX": "PaaX",
+        "PadR": "PadR",
+        "PucR": "HTH_30",
+        "Rex": "Put_DNA-bind_N",
+        "RpiR": "HTH_6",
+        "Rrf2": "Rrf2",
+        "Sigma 54": "Sigma54_DBD",
+        "Sigma 70": "Sigma70_r2 Sigma70_r3 Sigma70_r4 Sigma70_ECF",
+        "TetR": "TetR_N",
+        "TrmB": "TrmB",
+        "WhiA": "HTH_WhiA",
+        "WhiB": "Whib",
+        "Xre": "HTH_3 HTH_19 HTH_26",
+    }
+)
+
+# Found in TFs and in other proteins alike: the rest of the evidence decides.
+SUGGESTIVE = _by_profile(
+    {
+        "APSES": "KilA-N",
+        "ARID/BRIGHT": "ARID",
+        "AT hook": "AT_hook",
+        "BED ZF": "zf-BED",
+        "C2H2 ZF": "zf-C2H2 zf-C2H2_4",
+        "C2HC ZF": "zf-C2HC",
+        "CENPB": "CENP-B_N HTH_Tnp_Tc5",
+        "CSD": "CSD",
+        "CxxC": "zf-CXXC",
+        "FAR1": "FAR1",
+        "FLYWCH": "FLYWCH",
+        "MBD": "MBD",
+        "mTERF": "mTERF",
+        "Myb/SANT": "Myb_DNA-binding",
+        "NFX": "zf-NF-X1",
+        "Pipsqueak": "HTH_psq",
+        "SMAD": "MH1",
+        "Sox": "HMG_box",
+        "TBP": "TBP",
+        "THAP finger": "THAP",
+        "WRC": "WRC",
+        "AbrB": "MazE_antitoxin",
+        "CopG": "RHH_1 RHH_5",
+        # helix-turn-helix folds that several families share
+        "unknown": "HTH_10 HTH_11 HTH_24 HTH_25 HTH_34 HTH_41 HTH_45 Sigma70_r4_2",
+    }
+)
+
+# Families without a profile, known from CIS-BP and BacTFDB, and roughly where they bind DNA.
+LISTED_FAMILIES = {
+    "CodY": slice(-100, None),
+    "CtsR": slice(0, 72),
+    "FlhC": slice(None),
+    "FlhD": slice(None),
+    "HrcA": slice(0, 75),
+    "Leafy": slice(-190, -25),
+    "LOB": slice(5, 115),
+    "MetJ": slice(10, 70),
+    "TrpR": slice(40, None),
+}
+
+FAMILY_OF_PROFILE = DECISIVE | SUGGESTIVE | {f"{name} region": name for name in LISTED_FAMILIES}
+
+# CIS-BP names these combinations of domains.
+COMPOUND_FAMILIES = {
+    frozenset(name.split(",")): name
+    for name in ("CUT,Homeodomain", "Homeodomain,POU", "Homeodomain,Paired box")
+}
+
+FAMILIES = sorted({*FAMILY_OF_PROFILE.values(), *COMPOUND_FAMILIES.values()})
+
+# Profiles that do not show that a protein binds DNA.
+NOT_DNA_BINDING = frozenset(
+    "RRM_1 zf-CCCH zf-C2H2 zf-C2H2_4 zf-C2H2_8 zf-C2H2_11 zf-C2H2_12 zf-C2HC zf-NF-X1 CSD "
+    "Myb_DNA-binding mTERF Neocarzinostat PemK_toxin UTRA AraR_C NusA_N ABC_tran_CTD HHH ResIII "
+    "DEAD_2 LUG SAP ULT DNC VARL NOZZLE STAT HRT Alfin-like HTH_9 HTH_51 HTH_57 HTH_40 DUF4413 "
+    "IBD FtsK_SpoIIIE N6_Mtase Eco57I H2TH UPF0122 HTH_45 HTH_24 HTH_11 WRC".split()
+)

@@ -1,0 +1,28 @@
+"""The recipe's settings, all chosen on the validation set."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Settings:
+    windows: int = 384
+    motifs: int = 192
+    width: int = 160
+    depth: int = 4
+    pooled: int = 512
+    learning_rate: float = 0.003
+    weight_decay: float = 0.05
+    steady_steps: int = 16_000
+    cooling_steps: int = 7000
+    shares: dict[str, float] = field(
+        default_factory=lambda: {"tf": 0.16, "binder": 0.17, "hard": 0.07, "other": 0.6}
+    )
+    substitution: float = 0.4  # highest share of residues swapped
+    indels: float = 0.04  # for each substitution
+    spliced: float = 0.2  # share of plain negatives that host a drawn domain
+    shuffled: float = 0.02
+    excised: float = 0.06  # share of TFs shown without their domains, as negatives
+    class_weight: float = 3.0
+    go_terms: int = 600
+    go_weight: float = 8.0
+    precision: str = "mixed_bfloat16"  # "float32" is quicker on processors without bfloat16

@@ -1,0 +1,84 @@
+"""Databases and profile archives of the papers' proteins, each built once in a work folder."""
+
+import json
+import random
+import resource
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfpm_core.profiles.database import Engine, build_database
+from tfpm_core.profiles.searching import build_profiles
+from training import public_data
+from training.default.homology import write_numbered
+from training.swissprot import read_swissprot
+
+SMALL_DATABASE_SIZE = 20_000
+
+
+def swissprot_database(work: Path) -> Path:
+    folder, fasta = work / "swissprot", work / "swissprot.fasta"
+    if not folder.exists():
+        work.mkdir(parents=True, exist_ok=True)
+        entries = read_swissprot().items()
+        fasta.write_text("".join(f">{name}\n{entry.sequence}\n" for name, entry in entries))
+        build_database(fasta, folder, name="Swiss-Prot 2014_01")
+    return folder
+
+
+def small_hhsuite_database(data: Path, work: Path, threads: int | None) -> Path:
+    """Build an HH-suite database of 20,000 Swiss-Prot sequences, with PDB186's homologs.
+
+    Building takes time for each residue, so hits of over 700 residues are taken only from a
+    protein's best 20, and the rest is filled with sequences of up to 150, drawn at random.
+    """
+    folder, fasta = work / "small_hhsuite", work / "small_hhsuite.fasta"
+    if folder.exists():
+        return folder
+    queries = [sequence for _, sequence in public_data.read_sequences(data / "pdb/PDB186.fasta")]
+    hits = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_numbered(queries, Path(scratch, "queries.fasta"))
+        command = ["mmseqs", "easy-search", "queries.fasta", swissprot_database(work) / "mmseqs"]
+        command += ["hits", "tmp", "-e", "10", "--max-seqs", "600", "--format-output", "query,tseq"]
+        subprocess.run(list(map(str, command)), cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+        for line in Path(scratch, "hits").read_text().splitlines():
+            query, sequence = line.split()
+            hits[int(query)].append(sequence)
+    homologs = [
+        sequence
+        for query in sorted(hits)
+        for rank, sequence in enumerate(hits[query])
+        if rank < 20 or len(sequence) <= 700
+    ]
+    others = public_data.read_sequences(work / "swissprot.fasta")
+    short = [sequence for _, sequence in others if 30 <= len(sequence) <= 150]
+    random.Random(0).shuffle(short)
+    write_numbered(list(dict.fromkeys(homologs + short))[:SMALL_DATABASE_SIZE], fasta)
+    name = "20,000 of Swiss-Prot 2014_01"
+    build_database(fasta, folder, engine="hhblits", name=name, threads=threads)
+    return folder
+
+
+def archive_of(
+    sequences: Sequence[str],
+    path: Path,
+    database: Path,
+    engine: Engine,
+    fast: bool,
+    threads: int | None,
+) -> Path:
+    """Search the sequences unless `path` exists, and note the CPU time beside it."""
+
+    def cpu_seconds() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + time.process_time()
+
+    if not path.exists():
+        resumed, before = Path(f"{path}.resume").exists(), cpu_seconds()
+        build_profiles(sequences, path, database=database, engine=engine, fast=fast, threads=threads)
+        each = None if resumed else (cpu_seconds() - before) / len(set(sequences))
+        path.with_suffix(".json").write_text(json.dumps({"cpu_seconds_a_protein": each}))
+    return path
