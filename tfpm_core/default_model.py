@@ -61,13 +61,20 @@ def describe_tf(
         "methyl_call": "unknown",
     }
 
-    measured, nearest = model.card["methylation"], int(similarities.argmax())
-    needed = "similarity" if family in measured["families"] else "similarity_outside_families"
-    if similarities[nearest] >= model.thresholds[needed]:
+    measured, nearest = model.card["measured_tfs"], int(similarities.argmax())
+    if is_comparable(model, family, measured[nearest]["family"], similarities[nearest]):
         answers["methyl_probability"] = round(float(preferences[0]), 4)
-        answers["methyl_call"] = PREFERENCES[preferences.argmax()]
-        answers["methyl_nearest_tf"], answers["methyl_nearest_class"] = measured["tfs"][nearest]
+        answers["methyl_call"] = PREFERENCES[preferences[1:].argmax()]
+        answers["methyl_nearest_tf"] = measured[nearest]["gene"]
+        answers["methyl_nearest_class"] = measured[nearest]["class"]
     return answers
+
+
+def is_comparable(model: Model, family: str, measured_family: str, similarity: float) -> bool:
+    """Tell whether a TF is like enough to a measured one to infer its methylation preference."""
+    # bacteria have cold-shock domains too, so sharing that family says nothing
+    shared = set(family.split(",")) & set(measured_family.split(",")) - {"unknown", "CSD"}
+    return similarity >= model.thresholds["similarity" if shared else "similarity_across_families"]
 
 
 def strongest_region(evidence: NDArray[np.float32]) -> tuple[int, int]:

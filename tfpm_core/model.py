@@ -88,7 +88,9 @@ def load_model(name_or_path: FilePath | Model = "default") -> Model:
     if name_or_path in BUNDLED:
         path = Path(__file__).parent / "models" / f"{name_or_path}.onnx"
     if not path.is_file():
-        raise TfpmError(f"no model {name_or_path}: give a model file or one of {', '.join(BUNDLED)}")
+        raise TfpmError(
+            f"no model {name_or_path}: give a model file or one of {', '.join(BUNDLED)}"
+        )
     if path.stat().st_size > _LARGEST_FILE:
         raise TfpmError(f"{path} is over 1 GB, too large for a model")
     return Model(path.read_bytes(), str(name_or_path))

@@ -53,7 +53,9 @@ def iter_predictions(
     threads: int | None = None,
 ) -> Iterator[Prediction]:
     """Like `predict`, but yield the rows as they come, for inputs of any size."""
-    results = predict_records(read_proteins(proteins), load_model(model), profiles, features, threads)
+    results = predict_records(
+        read_proteins(proteins), load_model(model), profiles, features, threads
+    )
     return (row for _, row in results)
 
 
@@ -85,7 +87,10 @@ def _answerer(
                 f"the model {model.name} reads only sequences: leave out --profiles and "
                 "--features, or choose another --model"
             )
-        yield lambda protein: (protein, {} if protein.skipped else annotate(model, protein.sequence))
+        yield lambda protein: (
+            protein,
+            {} if protein.skipped else annotate(model, protein.sequence),
+        )
         return
 
     # imported here to keep the main job's start short

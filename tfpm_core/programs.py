@@ -24,8 +24,12 @@ class Suite(NamedTuple):
     oldest: tuple[int, ...]
 
 
-BLAST = Suite("BLAST+", "ncbi-blast+", "blast", ("psiblast", "-version"), r": (\d+\.\d+\.\d+)", (2, 10))
-HHSUITE = Suite("HH-suite", "hhsuite", "hhsuite", ("hhmake", "-h"), r"HHmake (\d+\.\d+\.\d+)", (3, 2))
+BLAST = Suite(
+    "BLAST+", "ncbi-blast+", "blast", ("psiblast", "-version"), r": (\d+\.\d+\.\d+)", (2, 10)
+)
+HHSUITE = Suite(
+    "HH-suite", "hhsuite", "hhsuite", ("hhmake", "-h"), r"HHmake (\d+\.\d+\.\d+)", (3, 2)
+)
 MMSEQS = Suite("MMseqs2", "mmseqs2", "mmseqs2", ("mmseqs", "version"), r"^(\d+)[.-]", (14,))
 
 

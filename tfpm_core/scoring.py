@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.features.methods import methods_behind
+from tfpm_core.features.methods import Vector, methods_behind
 from tfpm_core.features.sources import Computed, LookedUp, Source, positions_of, require_profiles
 from tfpm_core.features.table import read_features
 from tfpm_core.files import FilePath
@@ -29,19 +29,27 @@ def windows_of(profile: Profile, length: int) -> NDArray[np.float32]:
     return np.stack([padded[:, at : at + length] for at in [*range(0, last, length // 2), last]])
 
 
+def profile_probability(model: Model, profile: Profile) -> float:
+    windows = windows_of(profile, min(model.input["length"], _LONGEST_WINDOW))
+    return max(float(model.run(window[None])[0][0]) for window in windows)
+
+
+def feature_probability(model: Model, values: Vector) -> float:
+    return float(model.run(values[None].astype(np.float32))[-1][0, 1])
+
+
 def make_scorer(model: Model, archive: ProfileArchive | None, features: FilePath | None) -> Scorer:
     if model.input["type"] == "features":
         return _feature_scorer(model, archive, features)
     if features:
         raise TfpmError(f"the model {model.name} reads profiles, not a feature table")
     profiles = require_profiles(archive, model.input["kind"])
-    length = min(model.input["length"], _LONGEST_WINDOW)
 
     def score(protein: Protein) -> tuple[Protein, float | None]:
         protein, profile = profiles.find(protein)
         if profile is None:
             return protein, None
-        return protein, max(model.run(w[None])[0].item() for w in windows_of(profile, length))
+        return protein, profile_probability(model, profile)
 
     return score
 
@@ -56,12 +64,12 @@ def _feature_scorer(model: Model, archive: ProfileArchive | None, table: FilePat
         source = Computed(methods, archive)
     else:
         raise TfpmError(f"the model {model.name} needs --features, with columns {some_of(columns)}")
-    positions = np.array(positions_of(columns, source))
+    positions = np.array(positions_of(columns, source.columns))
 
     def score(protein: Protein) -> tuple[Protein, float | None]:
         protein, values = source.values_of(protein)
         if values is None:
             return protein, None
-        return protein, float(model.run(values[None, positions].astype(np.float32))[-1][0, 1])
+        return protein, feature_probability(model, values[positions])
 
     return score

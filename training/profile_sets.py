@@ -8,12 +8,14 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from tfpm_core.profiles.database import Engine, build_database
 from tfpm_core.profiles.searching import build_profiles
 from training import public_data
 from training.default.homology import write_numbered
+from training.paper_sets import liu_tfs, pdb_set, sequences_of
 from training.swissprot import read_swissprot
 
 SMALL_DATABASE_SIZE = 20_000
@@ -78,7 +80,48 @@ def archive_of(
 
     if not path.exists():
         resumed, before = Path(f"{path}.resume").exists(), cpu_seconds()
-        build_profiles(sequences, path, database=database, engine=engine, fast=fast, threads=threads)
+        build_profiles(
+            sequences, path, database=database, engine=engine, fast=fast, threads=threads
+        )
         each = None if resumed else (cpu_seconds() - before) / len(set(sequences))
         path.with_suffix(".json").write_text(json.dumps({"cpu_seconds_a_protein": each}))
     return path
+
+
+@dataclass(frozen=True)
+class PaperProfiles:
+    """Each method returns an archive's path, and runs its searches if that is the first time."""
+
+    data: Path
+    work: Path
+    threads: int
+
+    def liu_test(self, fast: bool) -> Path:
+        sequences = sequences_of(liu_tfs(self.data, "independent"))
+        return self._swissprot("liu_test", sequences, "psiblast", fast)
+
+    def liu_training(self) -> Path:
+        sequences = sequences_of(liu_tfs(self.data, "training"))
+        return self._swissprot("liu_training", sequences, "psiblast", fast=True)
+
+    def pdb(self) -> Path:
+        sequences = sequences_of(pdb_set(self.data, "PDB1075"), pdb_set(self.data, "PDB186"))
+        return self._swissprot("pdb", sequences, "hhblits", fast=True)
+
+    def pdb186_on_small_database(self, fast: bool) -> Path:
+        database = small_hhsuite_database(self.data, self.work, self.threads)
+        path = self.work / f"pdb186_small_{'fast' if fast else 'plain'}.npz"
+        sequences = sequences_of(pdb_set(self.data, "PDB186"))
+        return archive_of(sequences, path, database, "hhblits", fast, self.threads)
+
+    def _swissprot(self, name: str, sequences: list[str], engine: Engine, fast: bool) -> Path:
+        path = self.work / f"{name}_{'fast' if fast else 'plain'}.npz"
+        return archive_of(
+            sequences, path, swissprot_database(self.work), engine, fast, self.threads
+        )
+
+
+def cpu_seconds_a_protein(archive: Path) -> float:
+    """Return what `archive_of` measured, or NaN if its run was resumed."""
+    noted = json.loads(archive.with_suffix(".json").read_text())
+    return float(noted["cpu_seconds_a_protein"] or "nan")

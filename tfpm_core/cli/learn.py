@@ -24,12 +24,16 @@ def add_commands(commands: Commands) -> None:
     example = "features.tsv --labels labels.tsv --ranker xgboost --top 270 -o selected.tsv"
     parser = options.add_command(commands, "select", select, summary, example)
     options.add_input(parser, "features", "table from `tfpm features`, or your own", "F.tsv")
-    parser.add_argument("--labels", type=InputFile, required=True, metavar="L.tsv", help=LABELS_HELP)
+    parser.add_argument(
+        "--labels", type=InputFile, required=True, metavar="L.tsv", help=LABELS_HELP
+    )
     options.add_output(parser, "the reduced table")
     options.add_extra_output(parser, "--ranking", "also write every feature's rank and importance")
     options.add_extra_output(parser, "--plot", "also plot accuracy against K (PNG)")
     _add_selector(parser, "xgboost")
-    parser.add_argument("--folds", type=int, default=5, metavar="N", help="to choose K (default: 5)")
+    parser.add_argument(
+        "--folds", type=int, default=5, metavar="N", help="to choose K (default: 5)"
+    )
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
 
     summary = "fit a classifier to your own labels"
@@ -44,7 +48,9 @@ def add_commands(commands: Commands) -> None:
     example = "proteins.fasta --labels labels.tsv --classifier svm --folds 10 -o measures.tsv"
     parser = options.add_command(commands, "evaluate", evaluate, summary, example)
     options.add_output(parser, "the measures, with 95%% intervals")
-    options.add_extra_output(parser, "--plot", "also plot the ROC and precision-recall curves (PNG)")
+    options.add_extra_output(
+        parser, "--plot", "also plot the ROC and precision-recall curves (PNG)"
+    )
     test = parser.add_mutually_exclusive_group()
     options.add_input(test, "--model", MODEL_HELP, "MODEL")
     test.add_argument("--folds", type=_folds, metavar="N", help="or jackknife (default: 10)")
@@ -73,8 +79,12 @@ def _numbers(text: str) -> list[float]:
 
 
 def _add_labelled(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("labelled proteins: PROTEINS and --labels, or two FASTA files")
-    group.add_argument("proteins", nargs="?", type=InputFile, metavar="PROTEINS", help=options.PROTEINS_HELP)
+    group = parser.add_argument_group(
+        "labelled proteins: PROTEINS and --labels, or two FASTA files"
+    )
+    group.add_argument(
+        "proteins", nargs="?", type=InputFile, metavar="PROTEINS", help=options.PROTEINS_HELP
+    )
     options.add_input(group, "--labels", LABELS_HELP, "L.tsv")
     options.add_input(group, "--positive", "FASTA of the positives")
     options.add_input(group, "--negative", "FASTA of the negatives")
@@ -88,7 +98,9 @@ def _add_selector(parser: Options, ranker: str | None) -> None:
 
 def _add_recipe(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("recipe")
-    group.add_argument("--classifier", choices=("svm", "forest", "xgboost", "cnn"), help="default: svm")
+    group.add_argument(
+        "--classifier", choices=("svm", "forest", "xgboost", "cnn"), help="default: svm"
+    )
     options.add_model_inputs(group)
     add_method_options(group, "default: an SVM tries all; otherwise {}")
     _add_selector(group, None)
@@ -127,7 +139,9 @@ def _recipe_settings(arguments: Arguments) -> dict[str, Any]:
 
 
 def _shared(arguments: Arguments) -> dict[str, Any]:
-    shared = {name: getattr(arguments, name) for name in ("task", "profiles", "features", "threads")}
+    shared = {
+        name: getattr(arguments, name) for name in ("task", "profiles", "features", "threads")
+    }
     return shared | {"recipe": Recipe(**_recipe_settings(arguments))}
 
 
@@ -138,7 +152,9 @@ def select(arguments: Arguments) -> None:
     settings = {name: getattr(arguments, name) for name in names}
     rows = select_features(arguments.features, arguments.output, **settings)
     log.info("kept %d of %d features", sum(row.kept for row in rows), len(rows))
-    log.info("to measure this selection, give `tfpm evaluate` the full table with --ranker and --top")
+    log.info(
+        "to measure this selection, give `tfpm evaluate` the full table with --ranker and --top"
+    )
 
 
 def train(arguments: Arguments) -> None:
@@ -147,7 +163,9 @@ def train(arguments: Arguments) -> None:
     card = train(_labelled(arguments), arguments.output, **_shared(arguments))
     log.info("trained on %(positives)d positives and %(negatives)d negatives", card["training"])
     if card["chosen"]:
-        log.info("chose %s", ", ".join(f"{name} {value:g}" for name, value in card["chosen"].items()))
+        log.info(
+            "chose %s", ", ".join(f"{name} {value:g}" for name, value in card["chosen"].items())
+        )
 
 
 def evaluate(arguments: Arguments) -> None:

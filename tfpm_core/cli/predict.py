@@ -46,7 +46,9 @@ def predict(arguments: Arguments) -> None:
         if getattr(arguments, name) and not set(tasks) <= set(model.tasks):
             raise TfpmError(f"the model {model.name} cannot fill --{name.replace('_', '-')}")
     records = read_proteins(arguments.proteins)
-    results = predict_records(records, model, arguments.profiles, arguments.features, arguments.threads)
+    results = predict_records(
+        records, model, arguments.profiles, arguments.features, arguments.threads
+    )
     counts = write_results(
         with_progress(results, "proteins", not arguments.quiet),
         model.tasks,

@@ -9,8 +9,12 @@ ENGINES = ("psiblast", "hhblits")
 
 def add_commands(commands: Commands) -> None:
     summary = "prepare a protein database for `tfpm profile`"
-    parser = options.add_command(commands, "database", database, summary, "uniprot_sprot.fasta.gz -o swissprot")
-    parser.add_argument("fasta", nargs="?", type=InputFile, metavar="FASTA", help=options.PROTEINS_HELP)
+    parser = options.add_command(
+        commands, "database", database, summary, "uniprot_sprot.fasta.gz -o swissprot"
+    )
+    parser.add_argument(
+        "fasta", nargs="?", type=InputFile, metavar="FASTA", help=options.PROTEINS_HELP
+    )
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the new folder")
     parser.add_argument(
         "--engine",
@@ -33,7 +37,12 @@ def add_commands(commands: Commands) -> None:
     options.add_input(parser, "proteins", options.PROTEINS_HELP, "PROTEINS")
     options.add_output(parser, "the profile archive; a rerun resumes it", required=True)
     source = parser.add_mutually_exclusive_group(required=True)
-    options.add_input(source, "--database", "folder from `tfpm database`, a program's own prefix, or a FASTA", "DB")
+    options.add_input(
+        source,
+        "--database",
+        "folder from `tfpm database`, a program's own prefix, or a FASTA",
+        "DB",
+    )
     source.add_argument(
         "--import",
         dest="folder",
@@ -46,7 +55,11 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--rounds", type=int, metavar="N", help="default: 3, or 4 for hhblits")
     parser.add_argument("--evalue", type=float, default=0.001, metavar="E", help="default: 0.001")
     parser.add_argument(
-        "--timeout", type=float, default=3600, metavar="S", help="seconds for one search (default: 3600)"
+        "--timeout",
+        type=float,
+        default=3600,
+        metavar="S",
+        help="seconds for one search (default: 3600)",
     )
     parser.add_argument("--export", metavar="DIR", help="also write 1.pssm, 2.pssm... or 1.hhm...")
 
@@ -61,7 +74,8 @@ def add_commands(commands: Commands) -> None:
 
 def add_method_options(parser: Options, default: str) -> None:
     parser.add_argument(
-        "--method", help="rgdc, or any of aac,act,cct (default: those three with --profiles, or rgdc)"
+        "--method",
+        help="rgdc, or any of aac,act,cct (default: those three with --profiles, or rgdc)",
     )
     parser.add_argument(
         "--alphabet", type=int, choices=(5, 8, 9, 11, 13, 20), help=f"of rgdc ({default.format(8)})"
@@ -91,7 +105,9 @@ def profile(arguments: Arguments) -> None:
     if not arguments.folder:
         names = ("database", "engine", "fast", "rounds", "evalue", "timeout", "export", "threads")
         settings = {name: getattr(arguments, name) for name in names}
-        records = build_profiles(arguments.proteins, arguments.output, progress=not arguments.quiet, **settings)
+        records = build_profiles(
+            arguments.proteins, arguments.output, progress=not arguments.quiet, **settings
+        )
     elif arguments.export or arguments.fast:
         raise TfpmError("--export and --fast go with --database, not with --import")
     else:
@@ -104,5 +120,7 @@ def features(arguments: Arguments) -> None:
 
     names = ("method", "profiles", "alphabet", "gap", "max_lag")
     settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    records = extract_features(arguments.proteins, arguments.output, progress=not arguments.quiet, **settings)
+    records = extract_features(
+        arguments.proteins, arguments.output, progress=not arguments.quiet, **settings
+    )
     options.summarise(records, "wrote features")

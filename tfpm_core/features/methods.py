@@ -129,7 +129,9 @@ def choose_methods(
 ) -> list[Method]:
     """Return the methods that users name, such as "aac,act", in the order of their columns."""
     names = names or (PROFILE_METHODS if kind else "rgdc")
-    chosen = set(re.split(r"[,+\s]+", (names if isinstance(names, str) else ",".join(names)).lower()))
+    chosen = set(
+        re.split(r"[,+\s]+", (names if isinstance(names, str) else ",".join(names)).lower())
+    )
     if unknown := chosen - {"rgdc", *PROFILE_METHODS}:
         raise TfpmError(f"unknown feature method {min(unknown)!r}: choose rgdc, aac, act or cct")
     methods: list[Method] = [Rgdc(alphabet, gap)] if "rgdc" in chosen else []
@@ -145,7 +147,9 @@ def methods_behind(columns: Sequence[str]) -> list[Method] | None:
     methods: dict[Method, None] = {}
     kinds, parts, max_lag = set(), set(), 1
     for column in columns:
-        if (found := re.match(r"rgdc_op(\d\d?)_g(\d{1,6})_", column)) and int(found[1]) in ALPHABETS:
+        if (found := re.match(r"rgdc_op(\d\d?)_g(\d{1,6})_", column)) and int(
+            found[1]
+        ) in ALPHABETS:
             methods[Rgdc(int(found[1]), int(found[2]))] = None
         elif found := re.match(r"(aac|act|cct)_(hmm|pssm)_(?:g(100|\d\d?)_)?", column):
             parts.add(found[1])

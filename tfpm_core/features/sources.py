@@ -71,9 +71,9 @@ class LookedUp:
         return protein, values
 
 
-def positions_of(wanted: Sequence[str], source: Source) -> list[int]:
-    """Find a model's columns among a source's, by name."""
-    position = {column: index for index, column in enumerate(source.columns)}
+def positions_of(wanted: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """Find a model's columns among others, by name."""
+    position = {column: index for index, column in enumerate(columns)}
     if missing := [column for column in wanted if column not in position]:
         raise TfpmError(f"the feature table lacks columns that the model needs: {some_of(missing)}")
     return [position[column] for column in wanted]

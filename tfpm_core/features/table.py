@@ -67,5 +67,9 @@ def write_features(
         write_row(handle, ["id", *map(as_text, columns)])
         for id_, values in rows:
             empty = values is None or np.isnan(values[0])
-            cells = "\t" * len(columns) + "\n" if empty else numbers % tuple(np.asarray(values).tolist())
+            cells = (
+                "\t" * len(columns) + "\n"
+                if empty
+                else numbers % tuple(np.asarray(values).tolist())
+            )
             handle.write(as_text(id_) + cells)

@@ -35,14 +35,18 @@ def _audit_set(name: str, labelled: Labelled) -> list[Finding]:
         findings += [
             Finding(f"{name}_{side}", sum(given == label for given in labelled.labels)),
             Finding(f"{name}_distinct_{side}", sum(map(bool, members))),
-            _finding(f"{name}_duplicate_{side}", [[ids[0], id_] for ids in members for id_ in ids[1:]]),
+            _finding(
+                f"{name}_duplicate_{side}", [[ids[0], id_] for ids in members for id_ in ids[1:]]
+            ),
         ]
     conflicts = [group for group in groups if len({label for _, label in group}) == 2]
     repeats = Counter(protein.id for protein in labelled.proteins)
     skipped = [[f"{p.id} ({p.notes[0]})"] for p in labelled.proteins if p.skipped]
     return [
         *findings,
-        _finding(f"{name}_conflicting_sequences", [[id_ for id_, _ in group] for group in conflicts]),
+        _finding(
+            f"{name}_conflicting_sequences", [[id_ for id_, _ in group] for group in conflicts]
+        ),
         _finding(
             f"{name}_negatives_also_positive",
             [[id_] for group in conflicts for id_, label in group if not label],

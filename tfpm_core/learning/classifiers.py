@@ -13,12 +13,12 @@ from sklearn.svm import SVC
 
 from tfpm_core.features.methods import methods_behind
 from tfpm_core.learning import svm
+from tfpm_core.learning.conversion import to_onnx
 from tfpm_core.learning.dataset import Dataset
 from tfpm_core.learning.folds import Fold, fewest_groups, make_folds
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.ranking import ImportanceSelector, tree_ensemble
 from tfpm_core.learning.recipe import Recipe
-from tfpm_core.learning.saving import OPSET
 
 
 class Fitted(Protocol):
@@ -41,14 +41,18 @@ def fit(data: Dataset, recipe: Recipe, threads: int) -> Fitted:
 
     candidates, chosen = data.candidates, dict[str, Any]()
     if recipe.ranker:
-        selector = ImportanceSelector(recipe.ranker, recipe.top, recipe.search_folds, recipe.seed, threads)
+        selector = ImportanceSelector(
+            recipe.ranker, recipe.top, recipe.search_folds, recipe.seed, threads
+        )
         selector.fit(data.inputs, data.labels, data.groups)
         candidates, chosen["top"] = [selector.order_[: selector.top_].tolist()], selector.top_
     positions = candidates[0]
     if recipe.classifier == "svm":
         grid, folds = grid_for(data, recipe), _search_folds(data, recipe)
         choices = [
-            svm.search(data.inputs[:, columns], data.labels, folds, grid, threads, recipe.allow_leaks)
+            svm.search(
+                data.inputs[:, columns], data.labels, folds, grid, threads, recipe.allow_leaks
+            )
             for columns in candidates
         ]
         best = int(np.argmax([choice.score for choice in choices]))
@@ -96,25 +100,10 @@ class _OnFeatures:
         values = inputs[:, self.positions]
         if self.reversed and not self.may_reverse:
             # a fold near chance must still be scored, so it keeps the SVM's own ranking
-            return np.asarray(expit(_calibrated(self.estimator).estimator.decision_function(values)))
+            return np.asarray(
+                expit(_calibrated(self.estimator).estimator.decision_function(values))
+            )
         return np.asarray(self.estimator.predict_proba(values)[:, 1], dtype=np.float64)
 
     def to_onnx(self) -> onnx.ModelProto:
-        shape = [None, len(self.positions)]
-        graph: onnx.ModelProto
-        if hasattr(self.estimator, "get_booster"):
-            from onnxmltools import convert_xgboost
-            from onnxmltools.convert.common.data_types import FloatTensorType as Tensor
-
-            graph = convert_xgboost(self.estimator, initial_types=[("features", Tensor(shape))], target_opset=15)
-            return graph
-        from skl2onnx import convert_sklearn
-        from skl2onnx.common.data_types import FloatTensorType
-
-        graph = convert_sklearn(
-            self.estimator,
-            initial_types=[("features", FloatTensorType(shape))],
-            options={id(self.estimator): {"zipmap": False}},
-            target_opset=OPSET,
-        )
-        return graph
+        return to_onnx(self.estimator, len(self.positions))

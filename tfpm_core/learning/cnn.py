@@ -64,7 +64,9 @@ def train_member(windows: Any, data: Dataset, recipe: Recipe, member: int) -> ke
         verbose=0,
     )
     losses = history.history["val_loss"]
-    log.info("network %d of %d: loss %.3f after %d epochs", member + 1, MEMBERS, min(losses), len(losses))
+    log.info(
+        "network %d of %d: loss %.3f after %d epochs", member + 1, MEMBERS, min(losses), len(losses)
+    )
     return network
 
 
@@ -101,9 +103,13 @@ class Ensemble:
         return tf.math.top_k(votes, MEMBERS).values[:, MEMBERS // 2]
 
     def probabilities(self, inputs: list[Profile]) -> Numbers:
-        return np.array([np.max(self._median(windows_of(one, self.length))) for one in inputs], float)
+        return np.array(
+            [np.max(self._median(windows_of(one, self.length))) for one in inputs], float
+        )
 
     def to_onnx(self) -> onnx.ModelProto:
-        graph: onnx.ModelProto = tf2onnx.convert.from_function(self._median, self._signature, OPSET)[0]
+        graph: onnx.ModelProto = tf2onnx.convert.from_function(
+            self._median, self._signature, OPSET
+        )[0]
         store_at_half_precision(graph.graph)
         return graph

@@ -13,7 +13,13 @@ from tfpm_core.features.sources import Computed, LookedUp, Source, positions_of
 from tfpm_core.features.table import read_features
 from tfpm_core.files import FilePath
 from tfpm_core.labels import Labelled
-from tfpm_core.learning.folds import Indices, Labels, fewest_groups, homolog_groups, identical_groups
+from tfpm_core.learning.folds import (
+    Indices,
+    Labels,
+    fewest_groups,
+    homolog_groups,
+    identical_groups,
+)
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.profiles.archive import ProfileArchive, open_archive
 from tfpm_core.proteins import Protein
@@ -65,7 +71,9 @@ def load_dataset(
         extras: dict[str, Any] = {"profiles": archive and archive.header.provenance()}
         if recipe.classifier == "cnn":
             if archive is None:
-                raise TfpmError("the CNN reads profiles: make them with `tfpm profile`, and give --profiles")
+                raise TfpmError(
+                    "the CNN reads profiles: make them with `tfpm profile`, and give --profiles"
+                )
             pairs = [archive.find(protein) for protein in labelled.proteins]
         else:
             source, candidates = _feature_source(recipe, archive, features)
@@ -84,13 +92,17 @@ def load_dataset(
             f"and one has {fewest}"
         )
     # models take single precision, so they are fitted on it too
-    values = np.array(inputs, dtype=np.float32).astype(np.float64) if "columns" in extras else inputs
+    values = (
+        np.array(inputs, dtype=np.float32).astype(np.float64) if "columns" in extras else inputs
+    )
     return Dataset(proteins, labels, groups, values, **extras)
 
 
 def group_proteins(proteins: list[Protein], homologs: bool, threads: int) -> Indices:
     sequences = [protein.sequence for protein in proteins]
-    return homolog_groups(sequences, threads) if homologs and proteins else identical_groups(sequences)
+    return (
+        homolog_groups(sequences, threads) if homologs and proteins else identical_groups(sequences)
+    )
 
 
 def warn_of_skipped(proteins: list[Protein]) -> None:
@@ -121,7 +133,9 @@ def _feature_source(
     usual = Rgdc()
     alphabet = usual.alphabet if recipe.alphabet is None else recipe.alphabet
     gap = usual.gap if recipe.gap is None else recipe.gap
-    methods = choose_methods(recipe.method, archive.header.kind if archive else None, alphabet, gap, recipe.max_lag)
+    methods = choose_methods(
+        recipe.method, archive.header.kind if archive else None, alphabet, gap, recipe.max_lag
+    )
     if methods != [Rgdc(alphabet, gap)] or recipe.classifier != "svm" or recipe.ranker:
         source = Computed(methods, archive)
         return source, [list(range(len(source.columns)))]
@@ -131,4 +145,4 @@ def _feature_source(
         for distance in (SEARCHED_GAPS if recipe.gap is None else [gap])
     ]
     source = Computed(methods, archive)
-    return source, [positions_of(method.columns(), source) for method in methods]
+    return source, [positions_of(method.columns(), source.columns) for method in methods]

@@ -55,7 +55,9 @@ def make_folds(
 ) -> list[Fold]:
     """Return stratified folds that split no group; with no groups, the first paper's plain ones."""
     if groups is None:
-        return list(RepeatedKFold(n_splits=count, n_repeats=repeats, random_state=seed).split(labels))
+        return list(
+            RepeatedKFold(n_splits=count, n_repeats=repeats, random_state=seed).split(labels)
+        )
     if (fewest := fewest_groups(labels, groups)) < count:
         raise TfpmError(
             f"{count} folds need {count} distinct proteins (or groups of homologs) in each class, "

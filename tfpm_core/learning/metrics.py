@@ -23,7 +23,9 @@ class Measure(NamedTuple):
 class Scored:
     """Labels, scores and calls, sorted once so that a resample is only a change of weights."""
 
-    def __init__(self, labels: ArrayLike, scores: ArrayLike, calls: ArrayLike | None = None) -> None:
+    def __init__(
+        self, labels: ArrayLike, scores: ArrayLike, calls: ArrayLike | None = None
+    ) -> None:
         self.labels = np.asarray(labels, dtype=bool)
         self.calls = np.asarray(scores) >= 0.5 if calls is None else np.asarray(calls, dtype=bool)
         self._ranks = np.unique(-np.asarray(scores), return_inverse=True)[1]
@@ -61,7 +63,9 @@ class Scored:
         distinct, member_of = np.unique(groups, return_inverse=True)
         random, count = np.random.default_rng(seed), len(distinct)
         resamples = [
-            self.values(np.bincount(random.integers(count, size=count), minlength=count)[member_of] * 1.0)
+            self.values(
+                np.bincount(random.integers(count, size=count), minlength=count)[member_of] * 1.0
+            )
             for _ in range(_RESAMPLES if count else 0)
         ]
         rows = []

@@ -39,7 +39,13 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 0,
         threads: int = 1,
     ) -> None:
-        self.ranker, self.top, self.folds, self.seed, self.threads = ranker, top, folds, seed, threads
+        self.ranker, self.top, self.folds, self.seed, self.threads = (
+            ranker,
+            top,
+            folds,
+            seed,
+            threads,
+        )
 
     def fit(
         self, values: Numbers, labels: Labels, groups: Indices | None = None
@@ -50,7 +56,9 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.order_ = np.argsort(-self.importances_, kind="stable")
         if self.top is None:
             self.accuracies_ = self.accuracy_by_count(values, labels, groups)
-        self.top_ = min(self.top or max(self.accuracies_, key=self.accuracies_.__getitem__), len(self.order_))
+        self.top_ = min(
+            self.top or max(self.accuracies_, key=self.accuracies_.__getitem__), len(self.order_)
+        )
         return self
 
     def accuracy_by_count(

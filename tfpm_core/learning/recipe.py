@@ -57,7 +57,8 @@ class Recipe:
                 0 < value < 1e30 for value in [*(self.c or ()), *(self.gamma or ())]
             ),
             "--search-folds must be 2 or more": self.search_folds >= 2,
-            "--search-repeats and --epochs must be 1 or more": min(self.search_repeats, self.epochs) > 0,
+            "--search-repeats and --epochs must be 1 or more": min(self.search_repeats, self.epochs)
+            > 0,
             "--input-length must be from 16 to 10,000": 16 <= self.input_length <= 10_000,
             "--learning-rate must be between 0 and 1": 0 < self.learning_rate < 1,
             "--seed must be from 0 to 4,000,000,000": 0 <= self.seed <= 4_000_000_000,

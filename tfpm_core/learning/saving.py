@@ -20,7 +20,9 @@ _IR_VERSION = 8
 def model_bytes(graph: onnx.ModelProto, card: dict[str, Any], trained_on: Sequence[str]) -> bytes:
     card = {"format_version": FORMAT_VERSION, "tfpm_core_version": __version__, **card}
     graph.ir_version = _IR_VERSION
-    helper.set_model_props(graph, {CARD_KEY: json.dumps(card), TRAINED_ON_KEY: pack_digests(trained_on)})
+    helper.set_model_props(
+        graph, {CARD_KEY: json.dumps(card), TRAINED_ON_KEY: pack_digests(trained_on)}
+    )
     return bytes(graph.SerializeToString())
 
 

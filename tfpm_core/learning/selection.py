@@ -75,6 +75,8 @@ def select_features(
             )
             write_table(ranked, RankedFeature._fields, cells)
         if image:
-            curve = selector.accuracy_by_count(values, classes, groups) if top else selector.accuracies_
+            curve = (
+                selector.accuracy_by_count(values, classes, groups) if top else selector.accuracies_
+            )
             plot_accuracy_by_count(curve, count, image)
     return rows

@@ -108,7 +108,9 @@ def search(
     """
     found = decisions(values, labels, folds, grid, threads)
     pairs = zip(found, folds, strict=True)
-    scores = np.mean([score_settings(d, labels[test], grid.measure) for d, (_, test) in pairs], axis=0)
+    scores = np.mean(
+        [score_settings(d, labels[test], grid.measure) for d, (_, test) in pairs], axis=0
+    )
     if either_way and grid.measure == "auc":
         scores = np.maximum(scores, 1 - scores)
     # among equals, the smallest gamma and then C give the smoothest boundary

@@ -3,17 +3,20 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tfpm_core.errors import TfpmError
+from tfpm_core.features.sources import positions_of
 from tfpm_core.files import FilePath, draft
 from tfpm_core.labels import Labelled
-from tfpm_core.learning.classifiers import fit
-from tfpm_core.learning.dataset import load_dataset
+from tfpm_core.learning.classifiers import Fitted, fit
+from tfpm_core.learning.dataset import Dataset, load_dataset
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.saving import model_bytes
 from tfpm_core.model import TASKS, Model
 from tfpm_core.parallel import thread_count
+from tfpm_core.scoring import feature_probability, profile_probability
 
 
 def train(
@@ -59,7 +62,22 @@ def train(
                 "features_selected_beforehand": data.selected,
             },
         }
-        content = model_bytes(fitted.to_onnx(), card, [protein.sequence for protein in data.proteins])
-        card = Model(content, "the new model").card
+        content = model_bytes(
+            fitted.to_onnx(), card, [protein.sequence for protein in data.proteins]
+        )
+        model = Model(content, "the new model")
+        _check_export(model, fitted, data)
         written.write_bytes(content)
-    return card
+    return model.card
+
+
+def _check_export(model: Model, fitted: Fitted, data: Dataset) -> None:
+    """Converters lag behind the libraries that they convert, and can go wrong in silence."""
+    inputs = data.take(np.arange(0, len(data.labels), len(data.labels) // 10 + 1)).inputs
+    if data.columns:
+        positions = positions_of(model.input["columns"], data.columns)
+        exported = [feature_probability(model, row[positions]) for row in inputs]
+    else:
+        exported = [profile_probability(model, profile) for profile in inputs]
+    if not np.median(np.abs(exported - fitted.probabilities(inputs))) < 0.02:
+        raise TfpmError("the exported model disagrees with the trained one, so none was written")

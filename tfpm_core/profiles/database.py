@@ -32,6 +32,7 @@ PART_OF_ENGINE: dict[str, Part] = {"psiblast": "blast", "hhblits": "hhsuite"}
 _SUITE_OF_PART = {"blast": BLAST, "hhsuite": HHSUITE, "mmseqs": MMSEQS}
 _HHSUITE_FILES = ("_a3m.ffdata", "_a3m.ffindex", "_cs219.ffdata", "_cs219.ffindex")
 _HHSUITE_SECONDS_A_RESIDUE = 0.0003
+_DESCRIBED = ("name", "sequences", "residues", "sha256")
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +128,19 @@ def _build_parts(
         )
         index = ("hhsuite_a3m.ffdata", "hhsuite_a3m.ffindex")
         programs.run("ffindex_from_fasta", "-s", *index, "all.fasta", folder=folder)
-        options = ("-f", "-x", 0.3, "-c", 4, "-I", "a3m", "-i", "hhsuite_a3m", "-o", "hhsuite_cs219")
+        options = (
+            "-f",
+            "-x",
+            0.3,
+            "-c",
+            4,
+            "-I",
+            "a3m",
+            "-i",
+            "hhsuite_a3m",
+            "-o",
+            "hhsuite_cs219",
+        )
         programs.run(_cstranslate(), *options, folder=folder, threads=threads)
     (folder / "all.fasta").unlink()
     return {
@@ -201,9 +214,6 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
             f"{folder} is not a complete folder from `tfpm database`; for a program's own "
             "database, give its prefix (the path without the ending)"
         ) from error
-
-
-_DESCRIBED = ("name", "sequences", "residues", "sha256")
 
 
 def _open_folder(folder: Path, part: Part) -> Database:

@@ -84,7 +84,9 @@ class Search:
         target = self.database.prefix
         search = ("search", "batch", target, "hits", "tmp", "--max-seq-len", 100_100)
         if self.engine == "psiblast":
-            mmseqs(*search, "--num-iterations", 2, "-e", 10, "--e-profile", 0.001, "--max-seqs", 500)
+            mmseqs(
+                *search, "--num-iterations", 2, "-e", 10, "--e-profile", 0.001, "--max-seqs", 500
+            )
             mmseqs("createseqfiledb", target, "hits", "lists")
         else:
             mmseqs(*search, "--num-iterations", min(self.rounds, 2), "-a", "-e", self.evalue)

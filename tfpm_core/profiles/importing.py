@@ -1,6 +1,5 @@
 """Build an archive from profile files that users already have."""
 
-import logging
 import re
 import tempfile
 from collections import defaultdict
@@ -20,9 +19,10 @@ from tfpm_core.proteins import Protein
 from tfpm_core.residues import AMINO_ACIDS
 
 EMPTY_FILE = "no profile in its file; the fallback is the profile of the sequence alone"
+_ANOTHER = "the profile is of another sequence"
 _MOST_LINES = 5_000_000
-
-log = logging.getLogger(__name__)
+# residues of an unused profile that are kept, to tell which record it was meant for
+_COMPARED = 30
 
 
 class _Records:
@@ -44,7 +44,9 @@ class _Records:
         return [text for text in candidates if profile.is_of(text) and self.waiting.pop(text, None)]
 
     def named_by(self, path: Path) -> Protein | None:
-        names = [path.name, path.stem, Path(path.stem).stem]
+        """Find the record whose id or number starts a file's name, the longest if several do."""
+        ends = [found.start() for found in re.finditer(r"[._]|$", path.name)]
+        names = [path.name[:end] for end in reversed(ends)]
         return next((self.by_name[name] for name in names if name in self.by_name), None)
 
 
@@ -84,16 +86,15 @@ def import_profiles(proteins: Proteins, output: FilePath, *, folder: FilePath) -
         header.kind = kinds.pop() if kinds else "hmm" if by_ending else "pssm"
         for record in filter(None, map(index.named_by, empty)):
             if index.waiting.pop(record.sequence, None):
-                archive.add(record.sequence, _lone_profile(programs, record, header.kind), EMPTY_FILE)
+                archive.add(
+                    record.sequence, _lone_profile(programs, record, header.kind), EMPTY_FILE
+                )
         if index.waiting:
             missing = sorted(index.waiting.values())
             reasons = [_why_missing(record, index, unused) for record in missing[:3]]
             more = f"; and {len(missing) - 3} more" if len(missing) > 3 else ""
             raise TfpmError(f"{folder} has no whole profile of {'; '.join(reasons)}{more}")
     return [header.annotate(record) for record in records]
-
-
-_COMPARED = 30
 
 
 def _files(folder: Path) -> Iterator[Path]:
@@ -128,7 +129,9 @@ def _lone_profile(programs: Programs, record: Protein, kind: Kind) -> Profile:
         return parse_profile(engines.hhmake(programs, Path(scratch), query, len(record.sequence)))
 
 
-def _why_missing(record: Protein, index: _Records, unused: dict[Path, str | tuple[int, str]]) -> str:
+def _why_missing(
+    record: Protein, index: _Records, unused: dict[Path, str | tuple[int, str]]
+) -> str:
     """Name the record, and the file that was probably meant for it."""
     name, length = f"{record.id} (record {record.number})", len(record.sequence)
     for path, found in unused.items():
@@ -140,6 +143,3 @@ def _why_missing(record: Protein, index: _Records, unused: dict[Path, str | tupl
         for path in suspects
     )
     return f"{name}: {some_of(causes, shown=2)}" if suspects else name
-
-
-_ANOTHER = "the profile is of another sequence"

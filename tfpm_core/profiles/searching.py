@@ -55,7 +55,9 @@ def build_profiles(
         opened = open_database(programs, database, part, Path(scratch), threads)
         search = Search(programs, engine, opened, rounds, evalue, timeout)
         settings = {"rounds": rounds, "evalue": evalue, "fast": fast, "programs": versions}
-        header = Header("pssm" if engine == "psiblast" else "hmm", engine, settings, opened.description)
+        header = Header(
+            "pssm" if engine == "psiblast" else "hmm", engine, settings, opened.description
+        )
         if export:
             Path(export).mkdir(parents=True, exist_ok=True)
 
@@ -73,7 +75,9 @@ def build_profiles(
                 if saved := checkpoint.load(sequence):
                     archive.add(sequence, parse_profile(saved[0]), saved[1])
             if export:
-                _export(records, checkpoint, Path(export), "pssm" if engine == "psiblast" else "hhm")
+                _export(
+                    records, checkpoint, Path(export), "pssm" if engine == "psiblast" else "hhm"
+                )
     if header.failures:
         log.warning("run the same command again to retry only the searches that failed")
     else:
@@ -118,9 +122,13 @@ def _run_searches(
                 batch = sequences[start : start + _BATCH]
                 with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
                     shortlists: Sequence[Path | None] = (
-                        search.shortlists(batch, Path(folder), threads) if fast else [None] * len(batch)
+                        search.shortlists(batch, Path(folder), threads)
+                        if fast
+                        else [None] * len(batch)
                     )
-                    jobs = [pool.submit(run_one, *job) for job in zip(batch, shortlists, strict=True)]
+                    jobs = [
+                        pool.submit(run_one, *job) for job in zip(batch, shortlists, strict=True)
+                    ]
                     for job in as_completed(jobs):
                         yield job.result()
         except BaseException:

@@ -65,7 +65,9 @@ def gather(data: Path) -> list[Entry]:
             entry = note(swissprot[row["accession"]].sequence, gene, verdicts[is_tf.get(gene)])
             entry.name, entry.species = gene, "Homo sapiens"
 
-    for row in public_data.read_rows(data / "catalogues/bactfdb.txt.gz", "|", "accession _ _ family"):
+    for row in public_data.read_rows(
+        data / "catalogues/bactfdb.txt.gz", "|", "accession _ _ family"
+    ):
         # most of this list is not TFs, so only named families are taken from it
         if row["family"] in LISTED_FAMILIES and row["accession"] in swissprot:
             entries[swissprot[row["accession"]].sequence].family = row["family"]

@@ -33,10 +33,11 @@ def forward(network: Network, codes: Tensor, owner: Tensor, training: bool) -> l
     """Run a packed row: logits of each block's class, then the three protein heads."""
     # convolutions run a third faster on several rows; the few seams are more augmentation
     rows = 12 if training else 1
-    inside = ops.reshape(ops.cast(owner < BATCH_PROTEINS, network.compute_dtype), (rows, -1, 1))
-    blocks = network.positions(ops.reshape(codes, (rows, -1)), inside, training)
+    inside = ops.reshape(ops.cast(owner < BATCH_PROTEINS, network.compute_dtype), (rows, 1, -1, 1))
+    blocks = network.positions(ops.reshape(codes, (rows, 1, -1)), inside, training)
     state, features, hits = (ops.reshape(x, (-1, x.shape[-1])) for x in blocks)
     slots = BATCH_PROTEINS + 1
+    # an empty slot's maximum is minus infinity
     pooled = [ops.relu(tf.math.unsorted_segment_max(x, owner, slots)) for x in (features, hits)]
     mean = tf.math.unsorted_segment_mean(ops.cast(state, "float32"), owner, slots)
     pooled.append(ops.cast(mean, state.dtype))

@@ -40,6 +40,7 @@ class Example:
     dbp: bool | None
     family: str | None
     spans: list[Span]
+    weight: float = 1
 
     @property
     def tf_spans(self) -> list[Span]:
@@ -155,5 +156,7 @@ def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int
             examples.append(Example(entry, True, True, family_of(entry, weak), weak))
         else:
             dbp = binds_dna(entry, spans)
-            examples.append(Example(entry, tf, None if tf is None and not dbp else dbp, None, spans))
+            examples.append(
+                Example(entry, tf, None if tf is None and not dbp else dbp, None, spans)
+            )
     return examples

@@ -1,6 +1,6 @@
 """Training batches: balanced draws of proteins, augmented, and packed end to end."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -56,10 +56,13 @@ def sampling_weights(examples: Sequence[Example], settings: Settings) -> NDArray
     keys = [(example.entry.cluster, name) for example, name in zip(examples, kinds, strict=True)]
     members = Counter(keys)
     weights = np.array([members[key] ** -0.8 for key in keys])
-    in_family: dict[str | None, float] = Counter()  # type: ignore[assignment]
+    weights *= [example.weight for example in examples]
+    in_family: dict[str | None, float] = defaultdict(float)
     for example, weight in zip(examples, weights, strict=True):
         in_family[example.family] += weight
-    weights *= [(in_family[example.family] + 20) ** -0.35 if example.tf else 1 for example in examples]
+    weights *= [
+        (in_family[example.family] + 20) ** -0.35 if example.tf else 1 for example in examples
+    ]
     for name, share in settings.shares.items():
         weights[kinds == name] *= share / weights[kinds == name].sum()
     return weights / weights.sum()

@@ -16,6 +16,7 @@ from training.default import domains, homology
 from training.default.corpus import Entry, build_corpus
 from training.default.labels import Example, label
 
+LATE_WEIGHT = 3
 VALIDATION_SHARE = 0.1
 VALIDATION_SPECIES = "Caenorhabditis elegans"
 
@@ -67,7 +68,11 @@ class Splits:
         return label(self.entries, self.domains, self.training_indices)
 
     def everything(self) -> list[Example]:
-        return label(self.entries, self.domains, range(len(self.entries)))
+        """All entries. Those outside `training` weigh more, since training meets them late."""
+        examples = label(self.entries, self.domains, range(len(self.entries)))
+        for index in set(range(len(examples))).difference(self.training_indices):
+            examples[index].weight = LATE_WEIGHT
+        return examples
 
     def validation(self) -> list[Example]:
         """One protein of each set-aside cluster, if it has no close homolog in training."""

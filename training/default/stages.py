@@ -37,7 +37,9 @@ class Stages:
         keras.utils.set_random_seed(0)
         profiles = self.splits.profiles
         windows = cut_windows(profiles, self.settings.windows)
-        network = Network(self.settings, windows, len(domain_classes(profiles)), len(families.FAMILIES))
+        network = Network(
+            self.settings, windows, len(domain_classes(profiles)), len(families.FAMILIES)
+        )
         fitting.call_logits(network, ["A"])
         network.built = True
         if weights:

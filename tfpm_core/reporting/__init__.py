@@ -1,0 +1,1 @@
+"""A prediction table as a page, an image and a short summary."""

@@ -1,0 +1,87 @@
+"""The two papers' labelled sets, and the profiles that go with them."""
+
+import io
+import tarfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from tfpm_core.fasta import read_proteins
+from tfpm_core.labels import Labelled
+from tfpm_core.profiles.archive import Header, write_archive
+from tfpm_core.profiles.profile import Profile
+from training import public_data
+
+
+def labelled(rows: Iterable[tuple[str, str, bool]]) -> Labelled:
+    """Make a set from (id, sequence, label), without the records that cannot be scored."""
+    rows = list(rows)
+    proteins = read_proteins([(id_, sequence) for id_, sequence, _ in rows])
+    kept = [(p, row[2]) for p, row in zip(proteins, rows, strict=True) if not p.skipped]
+    return Labelled([protein for protein, _ in kept], [label for _, label in kept])
+
+
+def sequences_of(*sets: Labelled) -> list[str]:
+    return [protein.sequence for one in sets for protein in one.proteins]
+
+
+def without(one: Labelled, sequences: Iterable[str]) -> Labelled:
+    unwanted = set(sequences)
+    pairs = zip(one.proteins, one.labels, strict=True)
+    return labelled((p.id, p.sequence, label) for p, label in pairs if p.sequence not in unwanted)
+
+
+def without_conflicts(one: Labelled) -> Labelled:
+    pairs = set(zip(sequences_of(one), one.labels, strict=True))
+    return without(one, (sequence for sequence, label in pairs if (sequence, not label) in pairs))
+
+
+def liu_set(data: Path, *files: str) -> Labelled:
+    """Join files of Liu 2020 in the given order; non-TF and TFPNM files hold the negatives."""
+    return labelled(
+        (id_, sequence, not file.startswith(("non-TF", "TFPNM")))
+        for file in files
+        for id_, sequence in public_data.read_sequences(data / f"liu2020/{file}.txt")
+    )
+
+
+def liu_tfs(data: Path, split: str) -> Labelled:
+    """Return the TFs and others of the split "training" or "independent"."""
+    return liu_set(data, f"TF_{split}_dataset", f"non-TF_{split}_dataset")
+
+
+def first_papers_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
+    """Archive the first paper's own PSSMs. Also return the sequences that have none."""
+    sets = liu_tfs(data, "training"), liu_tfs(data, "independent")
+    sequence_of = {p.id: p.sequence for one in sets for p in one.proteins}
+    missing, path = set(sequence_of.values()), work / "first_paper.npz"
+    header = Header("pssm", "import", database={"name": "the first paper's own PSSMs"})
+    with (
+        tarfile.open(data / "liu2020/pssm.tar.xz") as files,
+        write_archive(path, header) as archive,
+    ):
+        for member in files:
+            if handle := files.extractfile(member):
+                sequence = sequence_of[Path(member.name).stem.split("_", 1)[1]]
+                values = np.loadtxt(io.BytesIO(handle.read()), delimiter=",").astype(np.int16)
+                if sequence in missing and len(values) == len(sequence):
+                    archive.add(sequence, Profile("pssm", sequence, values))
+                    missing.remove(sequence)
+    return path, missing
+
+
+def measured_methylation(data: Path, folds: Iterable[int] = range(5)) -> Labelled:
+    """Return Yin's MethylPlus against MethylMinus TFs in the given folds."""
+    wanted = {str(fold) for fold in folds}
+    return labelled(
+        (row["gene"], row["sequence"], row["label"] == "plus")
+        for row in public_data.methylation_tfs(data)
+        if row["label"] != "neutral" and row["fold"] in wanted
+    )
+
+
+def pdb_set(data: Path, name: str) -> Labelled:
+    """Return PDB1075 or PDB186. The DNA strands in PDB1075 are not proteins, and so left out."""
+    records = public_data.read_sequences(data / f"pdb/{name}.fasta")
+    return labelled((id_[:-2], sequence, id_.endswith("|1")) for id_, sequence in records)

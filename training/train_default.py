@@ -1,0 +1,119 @@
+"""Train the default model twice: for benchmarks/held_out.onnx, and for the package."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from tfpm_core.default_model import PREFERENCES, network_input
+from tfpm_core.learning.saving import model_bytes
+from training import public_data
+from training.command import HELD_OUT_MODEL, MODELS, parse_options
+from training.default import export, families, methylation
+from training.default.calibration import Calibration, calibrate
+from training.default.fitting import call_logits
+from training.default.labels import Example
+from training.default.network import Network, Tensor
+from training.default.settings import Settings
+from training.default.similarity import Neighbours, region_codes
+from training.default.splits import Splits
+from training.default.stages import Stages
+
+CREDITS = [
+    "Swiss-Prot 2014_01 with GO terms (UniProt, CC BY 4.0)",
+    "CIS-BP 2.0 (Lambert 2019), mapped by O. Fornes (CC BY-SA 4.0)",
+    "Human TFs and rejected candidates (Lambert 2018)",
+    "BacTFDB (Oliveira Monteiro 2022)",
+    "Pfam (CC0) and iTAK (Zheng 2016, MIT) profiles",
+    "UniSwiss (Hu 2021), PDB14189 (Ma 2016, Du 2019), DRBPPred-GAT's RNA binders, Liu 2020",
+    "Methylation calls (Yin 2017, Science 356:eaaj2239)",
+]
+THRESHOLDS = {"family": 0.5, "similarity": 0.15, "similarity_across_families": 0.6}
+
+
+def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, dict[str, Any]]:
+    """Return the methylation part of the graph, and its entries in the card."""
+
+    @tf.function(input_signature=[tf.TensorSpec((1, None), tf.int32)])
+    def locate(codes: Tensor) -> tuple[Tensor, Tensor]:
+        _, family, state = export.run_alone(network, codes)
+        evidence = tf.reduce_sum(export.domain_probabilities(network, state), axis=1)
+        return region_codes(codes, evidence), tf.argmax(family[0])
+
+    rows = public_data.methylation_tfs(data)
+    located = [locate(network_input(row["sequence"])) for row in rows]
+    neighbours = Neighbours([region.numpy() for region, _ in located])
+    similarities = np.array([neighbours.similarities(region) for region, _ in located])
+    classes = np.array([methylation.CLASSES.index(row["label"]) for row in rows])
+    vote = methylation.choose_vote(similarities, classes, np.array([row["fold"] for row in rows]))
+
+    def predict(codes: Tensor, evidence: Tensor) -> tuple[Tensor, Tensor]:
+        found = neighbours.similarities(region_codes(codes, evidence))
+        return found, vote.preferences(found[None], classes, tf.nn.softmax)[0]
+
+    measured = [
+        {"gene": row["gene"], "class": PREFERENCES[index], "family": families.FAMILIES[family]}
+        for row, index, (_, family) in zip(rows, classes, located, strict=True)
+    ]
+    return predict, {"methylation_vote": vote._asdict(), "measured_tfs": measured}
+
+
+def write_model(
+    stages: Stages,
+    held_out: bool,
+    calibrations: dict[str, Calibration],
+    examples: Sequence[Example],
+) -> None:
+    network = stages.network(stages.cooled(held_out))
+    predict_methylation, entries = fit_methylation(network, stages.splits.data)
+    sequences = [example.entry.sequence for example in examples]
+    samples = (
+        sequences[::500] + [example.entry.sequence for example in examples if example.tf][::25]
+    )
+    graph = export.export(network, *calibrations.values(), predict_methylation, samples)
+    card = {
+        "name": "held_out" if held_out else "default",
+        "task": "all",
+        "input": {"type": "sequence"},
+        "thresholds": {task: one.threshold for task, one in calibrations.items()} | THRESHOLDS,
+        "training": {
+            "proteins": len(examples),
+            "tfs": sum(bool(example.tf) for example in examples),
+            "labels": "derived by rule from the sources in credits",
+            "credits": CREDITS,
+            "settings": asdict(stages.settings),
+        },
+        "validation_of_held_out": {task: one.validation for task, one in calibrations.items()},
+        "families": families.FAMILIES,
+        **entries,
+    }
+    path = HELD_OUT_MODEL if held_out else MODELS / "default.onnx"
+    path.write_bytes(model_bytes(graph, card, sequences))
+
+
+def main(stages: Stages, models: Sequence[str]) -> None:
+    validation = stages.splits.validation()
+    network = stages.network(stages.cooled(held_out=True))
+    logits = call_logits(network, [example.entry.sequence for example in validation])
+    calibrations = {
+        task: calibrate(validation, logits[:, index], task)
+        for index, task in enumerate(("dbp", "tf"))
+    }
+    logging.info("validation: %s", calibrations)
+    if "held_out" in models:
+        write_model(stages, True, calibrations, stages.training)
+    if "default" in models:
+        # it has trained on the validation set, so it keeps its twin's calibration
+        write_model(stages, False, calibrations, stages.splits.everything())
+
+
+if __name__ == "__main__":
+    options = parse_options(__doc__, ["held_out", "default"])
+    tf.config.threading.set_intra_op_parallelism_threads(options.threads)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
+    splits = Splits(options.data, options.work / "default")
+    main(Stages(splits, Settings(), splits.work / "run"), options.only)
