@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from tfpm_core.learning.selection import select_features as select_features
     from tfpm_core.learning.training import train as train
     from tfpm_core.model import load_model as load_model
+    from tfpm_core.parts import merge_predictions as merge_predictions
+    from tfpm_core.parts import split_proteins as split_proteins
     from tfpm_core.prediction import iter_predictions as iter_predictions
     from tfpm_core.prediction import predict as predict
     from tfpm_core.profiles.database import build_database as build_database
@@ -43,9 +45,11 @@ _MODULE_OF = {
     "import_profiles": "profiles.importing",
     "iter_predictions": "prediction",
     "load_model": "model",
+    "merge_predictions": "parts",
     "predict": "prediction",
     "report": "reporting.page",
     "select_features": "learning.selection",
+    "split_proteins": "parts",
     "train": "learning.training",
 }
 __all__ = list(_MODULE_OF)

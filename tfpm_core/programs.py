@@ -33,6 +33,10 @@ HHSUITE = Suite(
 MMSEQS = Suite("MMseqs2", "mmseqs2", "mmseqs2", ("mmseqs", "version"), r"^(\d+)[.-]", (14,))
 
 
+# seconds; the system's poll takes no more than about 24 days
+_LONGEST_WAIT = 2_000_000
+
+
 class ProgramError(TfpmError):
     """An outside program failed, crashed or ran out of time."""
 
@@ -104,7 +108,7 @@ class Programs:
             self._running.add(process)
         with process:
             try:
-                printed = process.communicate(timeout=timeout)[0]
+                printed = process.communicate(timeout=timeout and min(timeout, _LONGEST_WAIT))[0]
             except subprocess.TimeoutExpired:
                 raise ProgramError(f"{name} timed out after {timeout:g} s") from None
             finally:

@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfpm_core.default_model import PREFERENCES, network_input
+from tfpm_core.learning.cnn import use_threads
 from tfpm_core.learning.saving import model_bytes
 from training import public_data
 from training.command import HELD_OUT_MODEL, MODELS, parse_options
@@ -113,7 +114,6 @@ def main(stages: Stages, models: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     options = parse_options(__doc__, ["held_out", "default"])
-    tf.config.threading.set_intra_op_parallelism_threads(options.threads)
-    tf.config.threading.set_inter_op_parallelism_threads(1)
+    use_threads(options.threads)
     splits = Splits(options.data, options.work / "default")
     main(Stages(splits, Settings(), splits.work / "run"), options.only)

@@ -42,7 +42,7 @@ def main() -> None:
         path,
         name="rgdc-svm",
         credits="Method: Nguyen 2022. Labels: Yin 2017, Science 356:eaaj2239",
-        caution="Little better than chance. Use the default model's methylation call.",
+        caution="Much weaker than the default model's methylation call; use that.",
         results={
             "nested_cross_validation": {row[0]: row[1:] for row in scored.measures(dataset.groups)}
         },

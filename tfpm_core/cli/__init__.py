@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from tfpm_core import __version__
-from tfpm_core.cli import learn, predict, prepare
+from tfpm_core.cli import learn, parts, predict, prepare
 from tfpm_core.cli.options import check_paths
 from tfpm_core.errors import TfpmError
 
@@ -31,7 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tfpm {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (predict, prepare, learn):
+    for module in (predict, prepare, learn, parts):
         module.add_commands(commands)
     return parser
 

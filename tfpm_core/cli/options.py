@@ -31,8 +31,9 @@ class OutputFile(str):
 
 def check_paths(arguments: Arguments) -> None:
     """Refuse, before any work, outputs that cannot be written or would replace an input."""
-    inputs = [value for value in vars(arguments).values() if isinstance(value, InputFile)]
-    outputs = [value for value in vars(arguments).values() if isinstance(value, OutputFile)]
+    values = [*vars(arguments).values(), *getattr(arguments, "tables", ())]
+    inputs = [value for value in values if isinstance(value, InputFile)]
+    outputs = [value for value in values if isinstance(value, OutputFile)]
     if inputs.count(InputFile(STANDARD_STREAM)) > 1:
         raise TfpmError("only one input can come from standard input")
     check_distinct(inputs, outputs)

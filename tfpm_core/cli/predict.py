@@ -55,10 +55,10 @@ def predict(arguments: Arguments) -> None:
         arguments.output,
         **{name: getattr(arguments, name) for name in needs},
     )
-    words = {"dbp": "bind DNA", "tf": "are TFs", "methyl": "prefer methylated DNA"}
-    found = ", ".join(f"{counts[task]:,} {words[task]}" for task in words if task in model.tasks)
+    words = {"dbp": "DNA binders", "tf": "TFs", "methyl": "preferring methylated DNA"}
+    found = ", ".join(f"{words[task]}: {counts[task]:,}" for task in words if task in model.tasks)
     total = counts["ok"] + counts["warning"] + counts["skipped"]
-    log.info("of %s proteins, %s", f"{total:,}", found)
+    log.info("proteins: %s, %s", f"{total:,}", found)
     if counts["warning"] or counts["skipped"]:
         noted = f"{counts['warning']:,} with a warning and {counts['skipped']:,} skipped"
         log.warning("%s: see the `note` column", noted)

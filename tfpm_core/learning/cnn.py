@@ -32,6 +32,13 @@ MEMBERS = 5
 log = logging.getLogger(__name__)
 
 
+def use_threads(threads: int) -> None:
+    # TensorFlow fixes its threads when it first runs
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(threads)
+        tf.config.threading.set_inter_op_parallelism_threads(1)
+
+
 def build_network(length: int) -> keras.Model:
     layers = keras.layers
     steps = [keras.Input((20, length)), layers.Reshape((20, length, 1))]
@@ -79,10 +86,7 @@ class Ensemble:
     reversed = False
 
     def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
-        # TensorFlow fixes its threads when it first runs
-        with suppress(RuntimeError):
-            tf.config.threading.set_intra_op_parallelism_threads(threads)
-            tf.config.threading.set_inter_op_parallelism_threads(1)
+        use_threads(threads)
         self.length = recipe.input_length
         self.input = {"type": "profile", "kind": data.inputs[0].kind, "length": self.length}
         self.chosen: dict[str, Any] = {}

@@ -45,7 +45,7 @@ def build_profiles(
     """
     threads = thread_count(threads)
     rounds = DEFAULT_ROUNDS[engine] if rounds is None else rounds
-    _check_settings(engine, rounds, evalue, output)
+    _check_settings(engine, rounds, evalue, timeout, output)
     records = list(read_proteins(proteins))
     sequences = list(dict.fromkeys(record.sequence for record in records if not record.skipped))
     with tempfile.TemporaryDirectory(prefix="tfpm-") as scratch, Programs() as programs:
@@ -85,12 +85,14 @@ def build_profiles(
     return [header.annotate(record) for record in records]
 
 
-def _check_settings(engine: Engine, rounds: int, evalue: float, output: FilePath) -> None:
+def _check_settings(
+    engine: Engine, rounds: int, evalue: float, timeout: float, output: FilePath
+) -> None:
     fewest, most = (2, 20) if engine == "psiblast" else (1, 8)
     if not fewest <= rounds <= most:
         raise TfpmError(f"{engine} makes a profile in {fewest} to {most} rounds, not {rounds}")
-    if not evalue > 0:
-        raise TfpmError(f"the E-value must be above 0, not {evalue}")
+    if not (evalue > 0 and timeout > 0):
+        raise TfpmError("--evalue and --timeout must be above 0")
     if output == STANDARD_STREAM:
         raise TfpmError("a profile archive needs a file name, not standard output")
 

@@ -68,6 +68,9 @@ class Summary:
                 panel.set(title=_QUESTIONS[task], xlabel="Probability", xlim=(0, 1))
                 panel.set_ylabel("TFs" if task == "methyl" else "Proteins")
                 panel.yaxis.get_major_locator().set_params(integer=True)
+                if not any(heights):
+                    panel.set_yticks([])
+                    panel.text(0.5, 0.5, "None scored", ha="center", transform=panel.transAxes)
                 if max(heights) > 200:
                     panel.set(yscale="log", ylim=(0.7, None))
             if self.has_families:

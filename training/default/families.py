@@ -15,7 +15,6 @@ DECISIVE = _by_profile(
         "B3": "B3",
         "BBR": "GAGA_bind",
         "bHLH": "HLH",
-        "Brinker": "BrkDBD",
         "bZIP": "bZIP_1 bZIP_2 bZIP_Maf",
         "CBF/NF-Y": "CBFB_NFYA",
         "CG-1": "CG-1",
@@ -117,6 +116,7 @@ SUGGESTIVE = _by_profile(
         "ARID/BRIGHT": "ARID",
         "AT hook": "AT_hook",
         "BED ZF": "zf-BED",
+        "Brinker": "BrkDBD",
         "C2H2 ZF": "zf-C2H2 zf-C2H2_4",
         "C2HC ZF": "zf-C2HC",
         "CENPB": "CENP-B_N HTH_Tnp_Tc5",
@@ -163,6 +163,12 @@ COMPOUND_FAMILIES = {
 }
 
 FAMILIES = sorted({*FAMILY_OF_PROFILE.values(), *COMPOUND_FAMILIES.values()})
+
+# Helix-turn-helix domains of transposases and resolvases, which resemble those of TFs.
+OF_MOBILE_ELEMENTS = frozenset(
+    "HTH_7 HTH_21 HTH_28 HTH_29 HTH_32 HTH_33 HTH_38 HTH_Tnp_1_2 HTH_Tnp_4 HTH_Tnp_IS1 "
+    "HTH_Tnp_ISL3 HTH_Tnp_Tc3_2".split()
+)
 
 # Profiles that do not show that a protein binds DNA.
 NOT_DNA_BINDING = frozenset(

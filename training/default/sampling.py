@@ -184,7 +184,7 @@ class Sampler:
             fingers = [part for _ in range(more) for part in (FINGER_LINKER, emitter.emit(random))]
             domain, tf, dbp = np.concatenate([domain, *fingers]), True, True
         classes = np.full(len(domain), self.class_of(name), dtype=np.int16)
-        if not tf and name not in ("RRM_1", "zf-CCCH"):
+        if not tf and name not in ("RRM_1", "zf-CCCH", *families.OF_MOBILE_ELEMENTS):
             tf = None
         keep = min(len(host.codes), random.integers(30, 200))
         at = random.choice([0, keep, random.integers(keep)], p=[0.15, 0.15, 0.7])

@@ -1,0 +1,1 @@
+../../tfpm_core/macros.xml

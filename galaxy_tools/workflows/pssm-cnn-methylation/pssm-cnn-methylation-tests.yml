@@ -1,0 +1,25 @@
+- doc: Transcription factors by PSSM and CNN, then methylation
+  job:
+    Protein sequences:
+      class: File
+      path: test-data/queries.fasta
+      filetype: fasta
+    Proteins to search:
+      class: File
+      path: test-data/database.fasta
+      filetype: fasta
+  outputs:
+    Transcription factor calls:
+      asserts:
+      - that: has_line_matching
+        expression: MAX\t160\tok\t[0-9.]+\tyes\t
+      - that: has_line_matching
+        expression: HBB\t147\tok\t[0-9.]+\tno\t
+    Methylation preference:
+      asserts:
+      - that: has_line_matching
+        expression: MAX\t.*\tunmethylated\t.*
+    RGDC and SVM for comparison (AUC 0.77 on measured labels):
+      asserts:
+      - that: has_line_matching
+        expression: MAX\t160\tok\t[0-9.]+\t(un)?methylated\t

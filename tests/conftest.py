@@ -1,0 +1,67 @@
+import csv
+import io
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tfpm_core.cli import main
+from tfpm_core.fasta import read_proteins
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "test-data"
+STORED = DATA / "stored"
+TFPM = str(Path(sys.executable).with_name("tfpm"))
+QUERIES = DATA / "queries.fasta"
+PROTEINS = {protein.id: protein.sequence for protein in read_proteins(DATA / "proteins.fasta")}
+TABLE = (DATA / "labelled.fasta", "--labels", DATA / "labels.tsv")
+TEST_SET = ("--positive", DATA / "test_positive.fasta", "--negative", DATA / "test_negative.fasta")
+
+settings.register_profile("quick", derandomize=True, max_examples=80, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def fasta_of(records):
+    return "".join(f">{name}\n{sequence}\n" for name, sequence in records)
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        assert self.status == 0, self.err
+        return rows_of(self.out)
+
+    def succeeded(self):
+        assert self.status == 0, self.err
+        return self
+
+    def refused(self, cause):
+        last = self.err.splitlines()[-1]
+        assert (self.status, self.out) == (1, "")
+        assert last.startswith("tfpm: error: ")
+        assert cause in last
+
+
+@pytest.fixture
+def tfpm(capfd, tmp_path, monkeypatch):
+    """Run the command in this process, in an empty folder with a blank and an accent in its name."""
+    folder = tmp_path / "my données"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return Outcome(status, *capfd.readouterr())
+
+    return run

@@ -1,0 +1,49 @@
+"""Train `hmmpred`: the second paper's recipe, on fast profiles of PDB1075 from Swiss-Prot."""
+
+from tfpm_core import Recipe, evaluate, train
+from tfpm_core.learning.saving import amend_card
+from training.command import MODELS, parse_options
+from training.paper_sets import pdb_set
+from training.profile_sets import PaperProfiles
+
+RECIPE = Recipe("svm", "aac,act,cct", ranker="xgboost", top=270)
+
+
+def main() -> None:
+    options = parse_options(__doc__, ["train", "measure"])
+    data, threads, path = options.data, options.threads, MODELS / "hmmpred.onnx"
+    profiles = PaperProfiles(data, options.work, threads)
+    if "train" in options.only:
+        train(
+            pdb_set(data, "PDB1075"),
+            path,
+            task="dbp",
+            recipe=RECIPE,
+            profiles=profiles.pdb(),
+            threads=threads,
+        )
+    if "measure" in options.only:
+        archives = {
+            "fast_swissprot": profiles.pdb(),
+            "hhblits_20000": profiles.pdb186_on_small_database(fast=False),
+        }
+        results = {
+            f"pdb186_{name}": {
+                row[0]: row[1:]
+                for row in evaluate(
+                    pdb_set(data, "PDB186"), model=path, profiles=archive, threads=threads
+                )
+            }
+            for name, archive in archives.items()
+        }
+        amend_card(
+            path,
+            name="hmmpred",
+            credits="Method: Sang 2020, doi:10.1155/2020/1384749. Labels: PDB1075 (Liu 2014)",
+            caution="Trained on PDB chains, half of them binders: it over-calls on a proteome.",
+            results=results,
+        )
+
+
+if __name__ == "__main__":
+    main()
