@@ -120,7 +120,7 @@ def methylation(profiles: PaperProfiles) -> None:
     )
     card = train(training, path, task="methyl", recipe=PAPERS_SEARCH, threads=profiles.threads)
     nested = load_model("rgdc-svm").card["results"]["nested_cross_validation"]
-    rows = [
+    rows: list[list[object]] = [
         ["The paper's figures", "0.8261", "0.6486", "0.7642", "0.4778", "0.8486"],
         ["Its files and protocol", *measure(path, test)],
         [
@@ -135,7 +135,8 @@ def methylation(profiles: PaperProfiles) -> None:
     ]
     print_table("Methylation: RGDC + SVM", ["Test", *HEADINGS], rows)
     print(
-        f"\nChosen: {card['input']['columns'][0]}..., {card['chosen']} (the paper: Op(8), gap 3, C 0.01, gamma 0.1, 0.8529)"
+        f"\nChosen: {card['input']['columns'][0]}..., {card['chosen']} "
+        "(the paper: Op(8), gap 3, C 0.01, gamma 0.1, 0.8529)"
     )
 
 

@@ -29,7 +29,7 @@ def cross_validate(model: Model, data: Path) -> dict[str, float]:
     for fold in set(folds):
         others = np.flatnonzero(folds != fold)
         vote = choose_vote(similarities[np.ix_(others, others)], classes[others], folds[others])
-        for index in np.flatnonzero(folds == fold):
+        for index in np.flatnonzero(folds == fold).tolist():
             found = similarities[index, others]
             nearest = model.card["measured_tfs"][others[found.argmax()]]
             if is_comparable(model, called[index].family or "", nearest["family"], found.max()):

@@ -22,14 +22,14 @@ from tfpm_core.learning.dataset import Dataset, load_dataset
 from tfpm_core.learning.evaluation import cross_validate
 from tfpm_core.learning.folds import Fold, Indices, jackknife_folds, make_folds
 from tfpm_core.learning.metrics import Scored
-from tfpm_core.learning.ranking import ImportanceSelector
+from tfpm_core.learning.ranking import ImportanceSelector, tree_ensemble
 from tfpm_core.learning.recipe import Ranker
 from tfpm_core.profiles.archive import ProfileArchive
 from training.command import parse_options
 from training.paper_sets import pdb_set, sequences_of, without
 from training.profile_sets import PaperProfiles, cpu_seconds_a_protein
 
-SWEEP = Recipe(c=(1, 4, 16), gamma=(2, 8, 32), search_folds=3)
+SWEEP = Recipe(c=(1, 4, 32), gamma=(4, 16, 64), search_folds=3)
 TOP = 270
 
 
@@ -116,6 +116,8 @@ class Experiments:
         jackknife = self.scored(chosen, recipe, leave_one_out)
         seconds = time.process_time() - start
         model, everything = fit(chosen, recipe, self.threads), self.tuned_on_all(self.data)
+        gains = tree_ensemble("xgboost", 0, self.threads).fit(self.data.inputs, self.data.labels)
+        plain = columns_of(self.data, np.argsort(-gains.feature_importances_)[:TOP])
         tested = [columns_of(self.load(one), columns) for one in (self.test, self.new)]
         on_test = [three(Scored(one.labels, model.probabilities(one.inputs))) for one in tested]
         rows = [
@@ -143,6 +145,12 @@ class Experiments:
                 three(jackknife),
                 "as above",
             ),
+            (
+                "The same, with XGBoost at today's defaults",
+                "",
+                three(self.scored(plain, self.tuned_on_all(plain), leave_one_out)),
+                "",
+            ),
             ("PDB186", "not in our copy", *on_test),
         ]
         print_table(
@@ -151,7 +159,8 @@ class Experiments:
             rows,
         )
         print(
-            f"\nChosen: C {recipe.c}, gamma {recipe.gamma}. The jackknife took {seconds:.0f} CPU seconds."
+            f"\nChosen: C {recipe.c}, gamma {recipe.gamma}. "
+            f"The jackknife took {seconds:.0f} CPU seconds."
         )
 
     def features(self) -> None:
@@ -250,7 +259,7 @@ class Experiments:
         for profile in found:
             method.compute("", profile)
         print(
-            f"\nFeatures: {len(found) / (time.process_time() - start):,.0f} proteins a second on one core."
+            f"\nFeatures: {len(found) / (time.process_time() - start):,.0f} proteins a CPU second."
         )
 
 

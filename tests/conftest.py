@@ -55,7 +55,7 @@ class Outcome:
 
 @pytest.fixture
 def tfpm(capfd, tmp_path, monkeypatch):
-    """Run the command in this process, in an empty folder with a blank and an accent in its name."""
+    """Run the command in this process, in an empty folder named with a blank and an accent."""
     folder = tmp_path / "my données"
     folder.mkdir()
     monkeypatch.chdir(folder)

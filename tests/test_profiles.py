@@ -43,7 +43,8 @@ def own(tmp_path_factory):
     (folder / "q.fa").write_text(f">MAX\n{MAX}\n")
     by_hand(f"makeblastdb -dbtype prot -in - -title db -out db < '{DATA}/database.fasta'", folder)
     by_hand(
-        "psiblast -query q.fa -db db -num_iterations 3 -evalue 0.001 -out_ascii_pssm q.pssm -out_pssm q.asn",
+        "psiblast -query q.fa -db db -num_iterations 3 -evalue 0.001 "
+        "-out_ascii_pssm q.pssm -out_pssm q.asn",
         folder,
     )
     by_hand(
@@ -113,7 +114,8 @@ def old_layout(text, pattern):
     def row(found):
         fields = found[0].split()
         scores = [-10, -11] + [int(field) for field in fields[4:22]]
-        return f"{fields[0]:>5} {fields[1]}   {''.join(pattern % s for s in scores)} {' '.join(fields[22:])}"
+        printed = "".join(pattern % score for score in scores)
+        return f"{fields[0]:>5} {fields[1]}   {printed} {' '.join(fields[22:])}"
 
     return re.sub(r"(?m)^ +\d+ [A-Z] .*$", row, text)
 

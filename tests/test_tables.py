@@ -26,7 +26,7 @@ SAVED = {
     "title and empty rows": lambda text: "My table\n\n" + text.replace("\n", "\n\t\t\n"),
     "empty columns": lambda text: "".join(f"\t{row}\t\t\n" for row in text.splitlines()),
     "padded cells": lambda text: text.replace("\t", " \t "),
-    "capital id": lambda text: text.replace("id\t", "ID\t", 1),
+    "capital header": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
     "joined tables": lambda text: text + text.splitlines()[0],
 }
 READERS = {
@@ -36,7 +36,7 @@ READERS = {
     ),
     "features": (
         (STORED / "features.tsv").read_text(),
-        lambda path: read_features(path).values.tolist(),
+        lambda path: [*read_features(path).columns, *read_features(path).values.tolist()],
     ),
     "predictions": (
         (STORED / "predictions.tsv").read_text(),

@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile("SEQUENCE|UNAVAILABLE|NOTAVAILABLE|NOTFOUND|UNKNOWN|PR
 
 
 class Protein(NamedTuple):
-    """One input record. `number` counts from 1; `notes` say what was mended, or why it is skipped."""
+    """One input record. `number` counts from 1; `notes` say what was mended, or why not."""
 
     number: int
     id: str

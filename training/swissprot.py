@@ -25,7 +25,7 @@ def read_swissprot(folder: Path = PACKAGE_FOLDER) -> dict[str, Entry]:
     terms: dict[str, set[str]] = defaultdict(set)
     for ontology in ("MFO", "BPO", "CCO"):
         dump = subprocess.run(
-            ["blastdbcmd", "-db", folder / ontology / "goasp.fasta", "-entry", "all"]
+            ["blastdbcmd", "-db", str(folder / ontology / "goasp.fasta"), "-entry", "all"]
             + ["-outfmt", "%t\t%s"],
             env=os.environ | {"BLAST_USAGE_REPORT": "false"},
             check=True,

@@ -75,7 +75,9 @@ def write_model(
     samples = (
         sequences[::500] + [example.entry.sequence for example in examples if example.tf][::25]
     )
-    graph = export.export(network, *calibrations.values(), predict_methylation, samples)
+    graph = export.export(
+        network, calibrations["dbp"], calibrations["tf"], predict_methylation, samples
+    )
     card = {
         "name": "held_out" if held_out else "default",
         "task": "all",

@@ -1,4 +1,4 @@
-"""Use Galaxy and the report in Chromium, as a biologist would. Screenshots go to .work/screenshots."""
+"""Use Galaxy and the report in Chromium. Screenshots go to .work/screenshots."""
 
 import os
 import random

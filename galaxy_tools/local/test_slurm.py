@@ -1,4 +1,4 @@
-"""The scale-out workflow on a real one-node Slurm. `make slurm-test` gives it a network of its own."""
+"""The scale-out workflow on a real one-node Slurm. Run it with `make slurm-test`."""
 
 import os
 import socket

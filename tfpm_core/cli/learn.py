@@ -114,7 +114,7 @@ def _add_recipe(parser: argparse.ArgumentParser) -> None:
         ("--epochs", int, "N", "most for the CNN, which stops early (default: 200)"),
         ("--seed", int, "N", "default: 0"),
     ):
-        group.add_argument(flag, type=kind, metavar=metavar, help=text)  # type: ignore[arg-type]
+        group.add_argument(flag, type=kind, metavar=metavar, help=text)
     for flag, text in (
         ("--group-homologs", "keep homologs in one fold (needs MMseqs2)"),
         ("--allow-leaks", "switch off the checks against inflated scores, to reproduce a paper"),

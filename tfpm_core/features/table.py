@@ -1,5 +1,6 @@
 """The feature table: `id`, then one number a column; a skipped record's cells are empty."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from tfpm_core.tables import as_text, parse_number, read_with_header, write_row
 # `select` adds this to users' own columns; that ours were selected shows in which are missing
 SELECTED = "@selected"
 _LARGEST_VALUE = 1e18
+_OUR_COLUMN = re.compile(r"(?i)((?:rgdc_op\d+|(?:aac|act|cct)_(?:hmm|pssm))(?:_g\d+)?)(_[a-z_]+)")
 
 
 @dataclass(frozen=True)
@@ -31,18 +33,28 @@ class FeatureTable:
 def read_features(path: FilePath) -> FeatureTable:
     name = display_name(path)
     header, rows = read_with_header(path, "a feature table")
-    columns = [column.removesuffix(SELECTED) for column in header[1:]]
+    marked = any(column.lower().endswith(SELECTED) for column in header)
+    columns = [_usual_spelling(column) for column in header[1:]]
     if repeated := [column for column, count in Counter(columns).items() if count > 1]:
         raise TfpmError(f"{name} repeats columns: {some_of(repeated)}")
     ids, vectors = [], []
     for number, (id_, *cells) in rows:
+        if not id_:
+            raise TfpmError(f"{name}, line {number}: there is no id")
         ids.append(as_text(id_))
         vectors.append(_parse_row(cells, columns, f"{name}, line {number}"))
     if not ids:
         raise TfpmError(f"{name} has a header but no rows")
     methods = methods_behind(columns)
-    selected = set(columns_of(methods)) != set(columns) if methods else columns != header[1:]
+    selected = set(columns_of(methods)) != set(columns) if methods else marked
     return FeatureTable(name, ids, columns, np.array(vectors), selected)
+
+
+def _usual_spelling(column: str) -> str:
+    """Undo changes of case, and blanks for underscores, in the names of our own columns."""
+    column = re.sub(f"(?i){SELECTED}$", "", column)
+    ours = _OUR_COLUMN.fullmatch(column.replace(" ", "_"))
+    return ours[1].lower() + ours[2].upper() if ours else column
 
 
 def _parse_row(cells: list[str], columns: list[str], where: str) -> Vector:

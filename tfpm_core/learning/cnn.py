@@ -78,7 +78,7 @@ def train_member(windows: Any, data: Dataset, recipe: Recipe, member: int) -> ke
 
 
 def first_windows(data: Dataset, length: int) -> Any:
-    """As in the paper, a network learns from the start of a protein that is longer than its input."""
+    """As in the paper, a network learns only from the start of a longer protein."""
     return np.stack([windows_of(profile, length)[0] for profile in data.inputs])
 
 

@@ -32,7 +32,7 @@ def to_onnx(estimator: Any, width: int) -> onnx.ModelProto:
 
 
 def _calibrated_svm(calibrated: Any, width: int) -> onnx.ModelProto:
-    """Built from ONNX's own operators, since skl2onnx swaps the classes of a calibrated pipeline."""
+    """Built from ONNX's operators, since skl2onnx swaps the classes of a calibrated pipeline."""
     *scalers, svm = calibrated.estimator
     sigmoid = calibrated.calibrators[0]
     offset, scale = (scalers[0].mean_, 1 / scalers[0].scale_) if scalers else ([0.0], [1.0])

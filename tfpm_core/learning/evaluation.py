@@ -138,7 +138,7 @@ def _test(
     measures, unseen = measure(~seen, "")
     if seen.any():
         log.warning(
-            "%d of %d proteins were in the model's training data; they count only in the seen_ rows",
+            "the model trained on %d of these %d proteins; they count only in the seen_ rows",
             *(seen.sum(), len(seen)),
         )
         measures += measure(seen, "seen_")[0]

@@ -37,7 +37,7 @@ class Scored:
             np.cumsum(np.bincount(self._ranks + 1, weights * members, minlength=1))
             for members in (self.labels, ~self.labels)
         )
-        return true, false
+        return true.astype(np.float64), false.astype(np.float64)
 
     def values(self, weights: Numbers | None = None) -> dict[str, float]:
         """Return each of MEASURES, or NaN for one that needs a class that is absent."""
@@ -64,7 +64,9 @@ class Scored:
         random, count = np.random.default_rng(seed), len(distinct)
         resamples = [
             self.values(
-                np.bincount(random.integers(count, size=count), minlength=count)[member_of] * 1.0
+                np.bincount(random.integers(count, size=count), minlength=count)[member_of].astype(
+                    float
+                )
             )
             for _ in range(_RESAMPLES if count else 0)
         ]

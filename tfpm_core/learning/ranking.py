@@ -13,18 +13,27 @@ from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Ranker
 
 _PAPERS_COUNTS = range(10, 651, 10)
+# The second paper ranks by a feature's part in the trees' decisions, and names no version or
+# settings. Split counts in many shallow trees come nearest to its figures (docs/papers.md).
+_RANKING = {
+    "importance_type": "weight",
+    "n_estimators": 300,
+    "max_depth": 2,
+    "colsample_bylevel": 0.3,
+    "max_bin": 32,
+}
 
 
-def tree_ensemble(kind: str, seed: int, threads: int) -> Any:
-    """Return a forest or XGBoost at its library's defaults, as the second paper uses them."""
+def tree_ensemble(kind: str, seed: int, threads: int, ranking: bool = False) -> Any:
+    """Return a forest or XGBoost, at its library's defaults unless it is XGBoost for ranking."""
     if kind == "forest":
         return RandomForestClassifier(random_state=seed, n_jobs=threads)
     from xgboost import XGBClassifier
 
-    return XGBClassifier(random_state=seed, n_jobs=threads)
+    return XGBClassifier(random_state=seed, n_jobs=threads, **(_RANKING if ranking else {}))
 
 
-class ImportanceSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
+class ImportanceSelector(SelectorMixin, BaseEstimator):
     """A scikit-learn transformer that keeps the `top` features.
 
     With `top=None`, cross-validation chooses the number. Fitting sets `importances_`, `order_`
@@ -80,7 +89,8 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return dict(zip(counts, (right / len(labels)).tolist(), strict=True))
 
     def _importances(self, values: Numbers, labels: Labels) -> Numbers:
-        ensemble = tree_ensemble(self.ranker, self.seed, self.threads).fit(values, labels)
+        ensemble = tree_ensemble(self.ranker, self.seed, self.threads, ranking=True)
+        ensemble.fit(values, labels)
         return np.asarray(ensemble.feature_importances_, dtype=np.float64)
 
     def _get_support_mask(self) -> Labels:

@@ -30,6 +30,7 @@ SWISSPROT_URL = (
 )
 PART_OF_ENGINE: dict[str, Part] = {"psiblast": "blast", "hhblits": "hhsuite"}
 _SUITE_OF_PART = {"blast": BLAST, "hhsuite": HHSUITE, "mmseqs": MMSEQS}
+_BLAST_FILES = (".pin", ".pal", ".phr", ".psq")
 _HHSUITE_FILES = ("_a3m.ffdata", "_a3m.ffindex", "_cs219.ffdata", "_cs219.ffindex")
 _HHSUITE_SECONDS_A_RESIDUE = 0.0003
 _DESCRIBED = ("name", "sequences", "residues", "sha256")
@@ -182,13 +183,12 @@ def open_database(
     path = Path(location).absolute()
     if path.is_dir():
         return _open_folder(path, part)
-    if any(Path(f"{path}{ending}").exists() for ending in (".pin", ".pal", ".phr", ".psq")):
-        if part != "hhsuite":
-            return _open_blast(programs, path, part, scratch)
+    if part != "hhsuite" and any(Path(f"{path}{ending}").exists() for ending in _BLAST_FILES):
+        return _open_blast(programs, path, part, scratch)
     if any(Path(f"{path}{ending}").exists() for ending in _HHSUITE_FILES):
         return _open_hhsuite(path, part)
     if path.is_file() and part != "hhsuite":
-        if path.suffix in (".pin", ".pal", ".phr", ".psq"):
+        if path.suffix in _BLAST_FILES:
             return _open_blast(programs, path.with_suffix(""), part, scratch)
         programs.require(_SUITE_OF_PART[part])
         return Database(

@@ -45,7 +45,8 @@ def _parse_ascii_pssm(text: str) -> Profile:
         raise TfpmError("not a PSSM or an HH-suite profile")
     # where percentages follow the scores, their presence shows that the last score is whole
     needed = 40 if heading[1].strip() else 20
-    letters, rows = [], []
+    letters = []
+    rows: list[list[int]] = []
     for line in text[heading.end() :].splitlines():
         if row := _PSSM_ROW.match(line):
             fields = _PSSM_VALUE.findall(row[3])

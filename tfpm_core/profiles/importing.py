@@ -41,7 +41,8 @@ class _Records:
 
     def take(self, profile: Profile) -> list[str]:
         candidates = dict.fromkeys([profile.sequence, *self.unusual[len(profile.sequence)]])
-        return [text for text in candidates if profile.is_of(text) and self.waiting.pop(text, None)]
+        matched = [text for text in candidates if text in self.waiting and profile.is_of(text)]
+        return [self.waiting.pop(text).sequence for text in matched]
 
     def named_by(self, path: Path) -> Protein | None:
         """Find the record whose id or number starts a file's name, the longest if several do."""

@@ -28,7 +28,7 @@ def report(
     summary: FilePath | None = None,
     title: str = "tfpm-core predictions",
 ) -> None:
-    """Write a self-contained HTML page of a prediction table, and its summary as an image or table."""
+    """Write a prediction table as a self-contained page, and its summary as an image or table."""
     columns, rows = read_predictions(table)
     counts, cells, listed, unlisted = Summary(columns), attrgetter(*columns), [], 0
     for number, row in enumerate(rows):

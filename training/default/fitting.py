@@ -17,7 +17,7 @@ from training.default.settings import Settings
 WARM_UP_STEPS = 100
 
 
-class Muon(keras.optimizers.Muon):  # type: ignore[misc]
+class Muon(keras.optimizers.Muon):
     """Muon with its rough orthogonalisation at the network's own precision, which is quicker."""
 
     def zeropower_via_newtonschulz5(self, x: Tensor, steps: int) -> Tensor:
@@ -54,7 +54,7 @@ def call_logits(network: Network, sequences: Sequence[str]) -> NDArray[np.float3
         batch = [network_input(text)[0] for text in sequences[start : start + BATCH_PROTEINS]]
         codes = [np.pad(row, (0, 2 * BLOCK), constant_values=PADDING) for row in batch]
         owner = [
-            np.repeat(np.int32([slot, BATCH_PROTEINS]), [len(row) // BLOCK, 2])
+            np.repeat(np.array([slot, BATCH_PROTEINS], np.int32), [len(row) // BLOCK, 2])
             for slot, row in enumerate(batch)
         ]
         logits.append(run(np.concatenate(codes), np.concatenate(owner))[: len(batch)])
@@ -90,7 +90,7 @@ def fit(
     )
     weights = ops.array([settings.class_weight, 2.0, 0.25, settings.go_weight])
 
-    @tf.function  # type: ignore[untyped-decorator]
+    @tf.function
     def step(batch: dict[str, Tensor]) -> Tensor:
         with tf.GradientTape() as tape:
             each = losses(network, batch)

@@ -65,14 +65,14 @@ def sampling_weights(examples: Sequence[Example], settings: Settings) -> NDArray
     ]
     for name, share in settings.shares.items():
         weights[kinds == name] *= share / weights[kinds == name].sum()
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())
 
 
 def draw_table(probabilities: NDArray[np.float64]) -> Codes:
     """Turn rows of residue probabilities into 256 quantiles each, so a draw is one look-up."""
     cumulative = np.cumsum(probabilities / probabilities.sum(axis=1, keepdims=True), axis=1)
     quantiles = (np.arange(256) + 0.5) / 256
-    return (cumulative[:, None, :] < quantiles[None, :, None]).sum(axis=2).astype(np.uint8)
+    return np.asarray((cumulative[:, None, :] < quantiles[None, :, None]).sum(axis=2), np.uint8)
 
 
 class Emitter:
@@ -186,8 +186,8 @@ class Sampler:
         classes = np.full(len(domain), self.class_of(name), dtype=np.int16)
         if not tf and name not in ("RRM_1", "zf-CCCH", *families.OF_MOBILE_ELEMENTS):
             tf = None
-        keep = min(len(host.codes), random.integers(30, 200))
-        at = random.choice([0, keep, random.integers(keep)], p=[0.15, 0.15, 0.7])
+        keep = min(len(host.codes), int(random.integers(30, 200)))
+        at = random.choice([0, keep, int(random.integers(keep))], p=[0.15, 0.15, 0.7])
         return Sample(
             np.concatenate([host.codes[:at], domain, host.codes[at:keep]]),
             np.concatenate([host.classes[:at], classes, host.classes[at:keep]]),
@@ -197,7 +197,7 @@ class Sampler:
         )
 
     def draw(self) -> Sample:
-        example = self.examples[np.searchsorted(self.cumulative[:-1], self.random.random())]
+        example = self.examples[int(np.searchsorted(self.cumulative[:-1], self.random.random()))]
         sample = self.crop(example)
         chance = self.random.random()
         if chance < self.settings.shuffled:

@@ -1,4 +1,4 @@
-"""Fixed filters cut from domain profiles, so that a rare family need not be learned from examples."""
+"""Fixed filters cut from domain profiles, so that a rare family needs few examples."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
