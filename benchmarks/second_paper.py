@@ -22,9 +22,9 @@ from tfpm_core.learning.dataset import Dataset, load_dataset
 from tfpm_core.learning.evaluation import cross_validate
 from tfpm_core.learning.folds import Fold, Indices, jackknife_folds, make_folds
 from tfpm_core.learning.metrics import Scored
-from tfpm_core.learning.ranking import ImportanceSelector, tree_ensemble
-from tfpm_core.learning.recipe import Ranker
+from tfpm_core.learning.ranking import ImportanceSelector
 from tfpm_core.profiles.archive import ProfileArchive
+from tfpm_core.vocabulary import Ranker
 from training.command import parse_options
 from training.paper_sets import pdb_set, sequences_of, without
 from training.profile_sets import PaperProfiles, cpu_seconds_a_protein
@@ -84,7 +84,7 @@ class Experiments:
         return Recipe(c=[choice.c], gamma=[choice.gamma])
 
     def scored(self, data: Dataset, recipe: Recipe, folds: Sequence[Fold]) -> Scored:
-        return Scored(data.labels, cross_validate(data, recipe, folds, self.threads))
+        return Scored(data.labels, cross_validate(data, recipe, folds, self.threads, by_sign=True))
 
     def papers_way(self, data: Dataset) -> Scored:
         return self.scored(data, self.tuned_on_all(data), self.papers_folds)
@@ -98,7 +98,7 @@ class Experiments:
             inner = make_folds(kept.labels[train], kept.groups[train], SWEEP.search_folds, seed=0)
             choice = svm.search(kept.inputs[train], kept.labels[train], inner, grid, self.threads)
             fixed = Recipe(c=[choice.c], gamma=[choice.gamma])
-            scores[test] = cross_validate(kept, fixed, [(train, test)], 1)[test]
+            scores[test] = cross_validate(kept, fixed, [(train, test)], 1, by_sign=True)[test]
         return Scored(data.labels, scores)
 
     def forest(self, data: Dataset) -> Scored:
@@ -106,7 +106,7 @@ class Experiments:
 
     @cached_property
     def selected(self) -> tuple[Indices, Recipe]:
-        columns = self.ranking("xgboost", None)[:TOP]
+        columns = self.ranking("xgboost-splits", None)[:TOP]
         return columns, self.tuned_on_all(columns_of(self.data, columns), whole_grid=True)
 
     def headline(self) -> None:
@@ -116,8 +116,6 @@ class Experiments:
         jackknife = self.scored(chosen, recipe, leave_one_out)
         seconds = time.process_time() - start
         model, everything = fit(chosen, recipe, self.threads), self.tuned_on_all(self.data)
-        gains = tree_ensemble("xgboost", 0, self.threads).fit(self.data.inputs, self.data.labels)
-        plain = columns_of(self.data, np.argsort(-gains.feature_importances_)[:TOP])
         tested = [columns_of(self.load(one), columns) for one in (self.test, self.new)]
         on_test = [three(Scored(one.labels, model.probabilities(one.inputs))) for one in tested]
         rows = [
@@ -137,19 +135,13 @@ class Experiments:
                 "10-fold, XGBoost's best 270",
                 "0.8371",
                 three(self.scored(chosen, recipe, self.papers_folds)),
-                three(self.leak_free(self.data, "xgboost")),
+                three(self.leak_free(self.data, "xgboost-splits")),
             ),
             (
                 "Jackknife, XGBoost's best 270",
                 "0.8390 / 0.68 / 0.9018",
                 three(jackknife),
                 "as above",
-            ),
-            (
-                "The same, with XGBoost at today's defaults",
-                "",
-                three(self.scored(plain, self.tuned_on_all(plain), leave_one_out)),
-                "",
             ),
             ("PDB186", "not in our copy", *on_test),
         ]
@@ -162,6 +154,15 @@ class Experiments:
             f"\nChosen: C {recipe.c}, gamma {recipe.gamma}. "
             f"The jackknife took {seconds:.0f} CPU seconds."
         )
+
+    def rankers(self) -> None:
+        rows, leave_one_out = [], jackknife_folds(self.data.groups)
+        for ranker in ("xgboost", "forest"):
+            data = columns_of(self.data, self.ranking(ranker, None)[:TOP])
+            jackknife = self.scored(data, self.tuned_on_all(data), leave_one_out)
+            rows.append((ranker, three(jackknife), three(self.leak_free(self.data, ranker))))
+        columns = ["Ranker", "Jackknife, the paper's protocol", "10-fold, leak-free"]
+        print_table("The other rankers' best 270", columns, rows)
 
     def features(self) -> None:
         rows = []
@@ -198,7 +199,7 @@ class Experiments:
         )
 
     def counts(self) -> None:
-        rankers: tuple[Ranker, ...] = ("xgboost", "forest")
+        rankers: tuple[Ranker, ...] = ("xgboost-splits", "forest")
         rows = []
         for top in (10, 50, 130, TOP, 450, 650):
             results = [
@@ -264,7 +265,9 @@ class Experiments:
 
 
 if __name__ == "__main__":
-    options = parse_options(__doc__, ["headline", "counts", "features", "lags", "speed", "models"])
+    options = parse_options(
+        __doc__, ["headline", "rankers", "counts", "features", "lags", "speed", "models"]
+    )
     experiments = Experiments(PaperProfiles(options.data, options.work, options.threads))
     with threadpool_limits(1, "blas"):
         for part in options.only:

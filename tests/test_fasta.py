@@ -38,6 +38,7 @@ SAME_AS_CLEAN = {
     "CR": CLEAN.replace("\n", "\r"),
     "byte-order marks of joined files": CLEAN.replace(">", "\ufeff>"),
     "files joined with no line end": CLEAN.replace("\n>", ">"),
+    "numbered files joined with no line end": laid_out(lambda s: s + " 99").replace("\n>", "> "),
     "no final line end": CLEAN.rstrip(),
     "blank lines and indents": CLEAN.replace("\n", " \n\n\t"),
     "title": "My proteins, 2 May\n" + CLEAN,
@@ -77,13 +78,14 @@ def test_layout_does_not_matter(tmp_path, kind):
         ("SEQUENCEUNAVAILABLE", "skipped", "text, not a sequence"),
         (f"{MAX}\nthe rest is missing", "skipped", "text, not a sequence, on line 5"),
         (f"{MAX}\nerror: lost!", "skipped", "illegal character ':' on line 5"),
+        (f"{MAX}\nchecked as a zinc-finger in March.", "skipped", "text, not a sequence"),
         ("MSDNDDIE", "skipped", "too short"),
         (DNA, "skipped", "looks like nucleotides"),
         (DNA.replace("T", "u") + "R", "skipped", "looks like nucleotides"),
         ("MK" * MAX_LENGTH, "skipped", "too long"),
         ("MK" * 3_000_000, "skipped", "too long"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_record_keeps_its_place(tmp_path, body, status, note):
     proteins = read(tmp_path, fasta_of([RECORDS[0], ("odd", body), RECORDS[1]]))
@@ -125,11 +127,13 @@ def test_other_files_are_refused(tmp_path, content, cause):
         str(QUERIES),
         QUERIES.read_text(),
         io.StringIO(QUERIES.read_text()),
+        io.BytesIO(QUERIES.read_bytes()),
+        QUERIES.read_text().splitlines(),
         {"MAX": Seq(MAX)},
         [("MAX", MAX)],
         list(SeqIO.parse(QUERIES, "fasta")),
     ],
-    ids=["path", "text", "file", "dict", "pairs", "records"],
+    ids=["path", "text", "file", "bytes", "lines", "dict", "pairs", "records"],
 )
 def test_python_sources(source):
     first = next(read_proteins(source))

@@ -6,9 +6,10 @@ from conftest import DATA, QUERIES, STORED
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfpm_core.features.methods import ALPHABETS, Covariances, Rgdc, columns_of, methods_behind
+from tfpm_core.features.methods import Covariances, Rgdc, columns_of, methods_behind
 from tfpm_core.profiles.profile import IMPOSSIBLE, PSSM_COLUMNS, Profile
 from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.vocabulary import ALPHABETS
 
 
 @given(

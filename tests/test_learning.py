@@ -65,7 +65,7 @@ def test_search_agrees_with_grid_search_cv():
 def test_jackknife_agrees_with_leave_one_out():
     recipe = Recipe(c=[4], gamma=[8])
     data = load_dataset(LABELLED, recipe, PSSMS, None, 1)
-    ours = cross_validate(data, recipe, jackknife_folds(data.groups), 2)
+    ours = cross_validate(data, recipe, jackknife_folds(data.groups), 2, by_sign=True)
     theirs = cross_val_predict(
         SVC(C=4, gamma=8), data.inputs, data.labels, cv=LeaveOneOut(), method="decision_function"
     )
@@ -86,7 +86,15 @@ def test_copies_and_homologs_share_a_fold():
 @pytest.mark.parametrize("classifier", ["svm", "forest", "xgboost"])
 @pytest.mark.parametrize("profiles", [None, PSSMS])
 def test_the_model_file_scores_as_the_fitted_classifier(tmp_path, classifier, profiles):
-    recipe = Recipe(classifier, alphabet=8, gap=0, max_lag=1, ranker="forest", top=12, c=[1, 8])
+    recipe = Recipe(
+        classifier,
+        alphabet=8,
+        gap=0,
+        max_lag=1,
+        ranker="forest",
+        top=12,
+        c=[1, 8] if classifier == "svm" else None,
+    )
     card = train(
         LABELLED, tmp_path / "m.onnx", task="dbp", recipe=recipe, profiles=profiles, threads=1
     )
@@ -167,6 +175,25 @@ def test_selector_is_a_transformer_that_finds_the_signal():
     values = np.random.default_rng(0).normal(size=(80, 12))
     selector = ImportanceSelector("xgboost").fit(values, values[:, 7] > 0)
     assert selector.transform(values).tolist() == values[:, [7]].tolist()
+
+
+def test_a_feature_table_cannot_stand_for_other_proteins_or_hold_the_labels(tfpm):
+    ids = [protein.id for protein in LABELLED.proteins]
+    Path("other.fa").write_text(
+        fasta_of(
+            (id_, protein.sequence[::-1])
+            for id_, protein in zip(ids, LABELLED.proteins, strict=True)
+        )
+    )
+    table = ("--features", STORED / "features.tsv")
+    tfpm("evaluate", "other.fa", *TABLE[1:], *table).refused("is of another sequence")
+    tfpm("evaluate", *TABLE, "--features", TABLE[2]).refused("column label is the labels")
+    tfpm("select", TABLE[2], *TABLE[1:]).refused("column label is the labels")
+
+
+def test_a_perfect_score_on_few_proteins_is_not_certain():
+    rows = Scored([True] * 12 + [False] * 3, [0.9] * 12 + [0.1] * 3).measures(np.arange(15))
+    assert rows[0] == ("sensitivity", 1, pytest.approx(0.7575, abs=1e-4), 1)
 
 
 def write_twins(changed):

@@ -92,6 +92,7 @@ def test_ids_come_back_exactly_unless_a_spreadsheet_would_run_them(tfpm):
     table = tfpm("predict", "in.fa").rows
     assert [row["id"] for row in table] == [*ids[:4], "'=SUM(A1)", "'-x", "'@y"]
     assert [row["status"] for row in table] == ["ok"] * 4 + ["warning"] * 3
+    tfpm("predict", "alltranscriptionfactors").refused("No such file")
 
 
 def test_extra_outputs(tfpm):

@@ -145,6 +145,19 @@ def test_import(tfpm, own, file, like):
     assert "GFP (no profile in its file; the fallback" in outcome.err
 
 
+def test_import_prefers_a_records_own_file_and_no_empty_file_hides_a_cut_one(tfpm):
+    Path("in.fa").write_text(fasta_of([("MAX", MAX), ("masked", MAX[:30] + "X" * 20 + MAX[50:])]))
+    tfpm("profile", "in.fa", "--database", BLAST, "--export", "files", "-o", "a.npz").succeeded()
+    with open("files/2.pssm", "a") as entry:
+        entry.write("\0")
+    tfpm("profile", "in.fa", "--import", "files", "-o", "b.npz").succeeded()
+    searched, imported = (profiles_in(name, "in.fa")["masked"] for name in ("a.npz", "b.npz"))
+    assert np.array_equal(searched.values, imported.values)
+    os.truncate("files/1.pssm", 9000)
+    Path("files/MAX.out").touch()
+    tfpm("profile", "in.fa", "--import", "files", "-o", "c.npz").refused("cut short")
+
+
 def test_scaled_asn1_with_a_letter_query(own):
     text = (own / "q.asn").read_text()
     start = text.index("scores {")

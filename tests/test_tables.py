@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tfpm_core import TfpmError
 from tfpm_core.features.table import read_features
 from tfpm_core.labels import labels_for
-from tfpm_core.reporting.reading import read_predictions
+from tfpm_core.reading_results import read_predictions
 
 
 def quoted(text, separator):
@@ -75,6 +75,7 @@ def test_label_spellings(tmp_path, text):
         ("a\t1", "missing from the table .*: b"),
         ("a\t1\nb\t0\na\t1", "repeated in the table: a"),
         ("a\t1\nb\t0\nz\t1", "not among the proteins: z"),
+        ("a\t0\nb\t-1", "has both 0 and -1"),
         ("a\t1\nb\t2", "line 2: '2' is not a label"),
         ("a\t1\nb\t", "line 2: b has no label"),
         ("id\ttf\tdbp\na\t1\t1\nb\t0\t1", "not a table of labels"),

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tfpm_core.parts import split_proteins as split_proteins
     from tfpm_core.prediction import iter_predictions as iter_predictions
     from tfpm_core.prediction import predict as predict
+    from tfpm_core.prediction import write_predictions as write_predictions
     from tfpm_core.profiles.database import build_database as build_database
     from tfpm_core.profiles.importing import import_profiles as import_profiles
     from tfpm_core.profiles.searching import build_profiles as build_profiles
@@ -51,6 +52,7 @@ _MODULE_OF = {
     "select_features": "learning.selection",
     "split_proteins": "parts",
     "train": "learning.training",
+    "write_predictions": "prediction",
 }
 __all__ = list(_MODULE_OF)
 

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from tfpm_core.model import Model
 from tfpm_core.residues import UNKNOWN, encode
+from tfpm_core.vocabulary import PREFERENCES
 
 # the network reports domains for blocks of this many residues
 BLOCK = 8
 PADDING = UNKNOWN + 1
-PREFERENCES = ("methylated", "unmethylated", "indifferent")
 
 _LONGEST_GAP_IN_REGION = 6  # blocks; joins zinc fingers, or the two halves of a POU domain
 _SHORTEST_REGION = 3

@@ -25,7 +25,7 @@ _OTHER_FORMATS = {
     "<html": "a web page",
 }
 # `cat` joins a file with no final line end to the next one's header
-_JOINED_HEADER = re.compile(r"([A-Za-z*]+)\ufeff?>(\w.*)")
+_JOINED_HEADER = re.compile(r"([A-Za-z0-9* \t.-]*[A-Za-z0-9*.][ \t]*)\ufeff?>(\s*\w.*)")
 _BARE_SEQUENCE = re.compile(r"[A-Za-z]{20,}\*?")
 
 _RawRecord = tuple[str, list[tuple[int, str]]]
@@ -34,7 +34,7 @@ _RawRecord = tuple[str, list[tuple[int, str]]]
 def read_proteins(source: Proteins) -> Iterator[Protein]:
     """Yield one cleaned `Protein` for every record; a bad record is marked, never dropped.
 
-    `source` is a path (`-` for standard input), FASTA text, one sequence, an open text file, a
+    `source` is a path (`-` for standard input), FASTA text, one sequence, an open file, a
     mapping of ids to sequences, or an iterable of sequences or Biopython records.
 
     Raises:
@@ -69,7 +69,8 @@ def read_proteins(source: Proteins) -> Iterator[Protein]:
 
 
 def _raw_records(source: Proteins) -> tuple[str, Iterable[_RawRecord]]:
-    if isinstance(source, str) and not os.path.exists(source):
+    # a subclass of str, such as the command's arguments, is always a path
+    if type(source) is str and not os.path.exists(source):
         if ">" in source and "\n" in source:
             source = io.StringIO(source.removeprefix("\ufeff"), newline=None)
         elif _BARE_SEQUENCE.fullmatch("".join(source.split())):
@@ -77,6 +78,10 @@ def _raw_records(source: Proteins) -> tuple[str, Iterable[_RawRecord]]:
     if isinstance(source, str | os.PathLike):
         name = display_name(source)
         return name, _split_fasta(read_lines(source), name)
+    if isinstance(source, io.BufferedIOBase):
+        source = io.TextIOWrapper(source, "utf-8-sig", "replace")  # type: ignore[type-var]
+    if isinstance(source, list) and source and str(source[0]).startswith(">"):
+        source = io.StringIO("\n".join(line.rstrip("\r\n") for line in source), newline=None)
     if isinstance(source, io.TextIOBase):
         return "the input", _split_fasta(source, "the input")
     if isinstance(source, Mapping):

@@ -36,7 +36,8 @@ def read_lines(path: FilePath, longest: int = 1 << 22) -> Iterator[str]:
             for start, description in _OTHER_FORMATS.items():
                 if line.startswith(start):
                     raise TfpmError(f"{name} is {description}")
-            while line:
+            # an entry cut from an HH-suite or MMseqs2 database ends in one NUL
+            while line and (line != "\0" or handle.read(1)):
                 if "\0" in line:
                     raise TfpmError(f"{name} is not UTF-8 text; save it as plain UTF-8 text")
                 yield line
@@ -61,14 +62,14 @@ def check_distinct(inputs: Iterable[FilePath | None], outputs: Iterable[FilePath
         taken[real] = "another output"
 
 
-def _is_stream(path: FilePath) -> bool:
+def is_stream(path: FilePath) -> bool:
     if path in (STANDARD_STREAM, "/dev/stdout"):
         return True
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def _scratch_beside(path: FilePath, folder: bool) -> "tempfile.TemporaryDirectory[str]":
-    if _is_stream(path):
+    if is_stream(path):
         return tempfile.TemporaryDirectory(prefix="tfpm-")
     target = Path(os.path.realpath(path))
     if target.is_dir() and not folder:
@@ -99,7 +100,7 @@ def draft(path: FilePath, folder: bool = False) -> Iterator[Path]:
         if folder:
             written.mkdir()
         yield written
-        if _is_stream(path):
+        if is_stream(path):
             _send(written, path)
             return
         if target.exists():

@@ -18,7 +18,18 @@ _WORDS = {
     None: "na n/a #n/a nan",
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
-_ID_NAMES = ("id", "ids", "protein", "protein_id", "protein id", "accession", "name", "gene")
+_DISTINCT_CLASSES = (("tf", "dbp"), ("0", "-1"), ("non-tf", "dbp"))
+_ID_NAMES = (
+    "id",
+    "ids",
+    "protein",
+    "protein_id",
+    "protein id",
+    "accession",
+    "entry",
+    "name",
+    "gene",
+)
 _LABEL_NAMES = ("label", "labels", "class", "target", "y", "tf", "dbp", "methyl")
 
 log = logging.getLogger(__name__)
@@ -73,11 +84,16 @@ def _word(cell: str) -> str:
     return re.sub(r"[.,]0+$", "", cell.lower().replace("\u2212", "-").lstrip("'"))
 
 
+def _is_comment(cells: list[str]) -> bool:
+    labelled = len(cells) > 1 and _word(cells[1]) in _MEANING
+    return bool(re.match(r"#(?!\s*id$)", cells[0].lower())) and not labelled
+
+
 def _read_labels(path: FilePath) -> list[tuple[str, bool | None]]:
     name = display_name(path)
-    rows = [row for row in read_table(path) if not re.match(r"#(?!\s*id$)", row[1][0].lower())]
+    rows = [(number, cells) for number, cells in read_table(path) if not _is_comment(cells)]
     start, id_column, label_column = _find_columns([cells for _, cells in rows], name)
-    labels = []
+    labels, words = [], set()
     for number, cells in rows[start:]:
         if start and cells == rows[start - 1][1]:
             continue
@@ -89,6 +105,10 @@ def _read_labels(path: FilePath) -> list[tuple[str, bool | None]]:
                 "use 1 or 0, yes or no, or NA to leave a protein out"
             )
         labels.append((as_text(id_.lstrip(">").split()[0]), _MEANING[_word(label)]))
+        words.add(_word(label))
+    for pair in _DISTINCT_CLASSES:
+        if words.issuperset(pair):
+            raise TfpmError(f"{name} has both {' and '.join(pair)}: use 1 and 0 for two classes")
     return labels
 
 

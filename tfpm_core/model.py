@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from tfpm_core.errors import TfpmError, check_version
 from tfpm_core.files import FilePath
 from tfpm_core.proteins import digest
+from tfpm_core.vocabulary import TASKS
 
 FORMAT_VERSION = 1
 CARD_KEY = "tfpm_card"
 TRAINED_ON_KEY = "tfpm_trained_on"
 BUNDLED = ("default", "pssm-cnn", "rgdc-svm", "hmmpred")
-TASKS = ("tf", "dbp", "methyl")
 
 _LARGEST_FILE = 1 << 30
 # a protein passes for one of 250,000 training sequences about once in four million

@@ -7,10 +7,10 @@ from pathlib import Path
 from tfpm_core.errors import TfpmError
 from tfpm_core.fasta import Proteins, read_proteins
 from tfpm_core.files import FilePath, draft
-from tfpm_core.model import TASKS
 from tfpm_core.proteins import Protein, clean_protein, digest
-from tfpm_core.reporting.reading import read_predictions
+from tfpm_core.reading_results import read_predictions
 from tfpm_core.results import Prediction, make_row, write_results
+from tfpm_core.vocabulary import TASKS
 
 _OF_THE_RECORD = ("id", "length", "status", "note")
 

@@ -1,5 +1,6 @@
 """The `predict` stage."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,9 +10,9 @@ from tfpm_core.errors import TfpmError
 from tfpm_core.fasta import Proteins, read_proteins
 from tfpm_core.files import FilePath
 from tfpm_core.model import Model, load_model
-from tfpm_core.parallel import map_in_order, thread_count
+from tfpm_core.parallel import map_in_order, thread_count, with_progress
 from tfpm_core.proteins import Protein
-from tfpm_core.results import Prediction, make_row
+from tfpm_core.results import Prediction, make_row, write_results
 
 Result = tuple[Protein, Prediction]
 
@@ -57,6 +58,34 @@ def iter_predictions(
         read_proteins(proteins), load_model(model), profiles, features, threads
     )
     return (row for _, row in results)
+
+
+def write_predictions(
+    proteins: Proteins,
+    output: FilePath,
+    model: FilePath | Model = "default",
+    *,
+    profiles: FilePath | None = None,
+    features: FilePath | None = None,
+    tf_fasta: FilePath | None = None,
+    dbp_fasta: FilePath | None = None,
+    gff3: FilePath | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Counter[str]:
+    """Write the table, the called proteins and the regions. Count the statuses and the calls."""
+    model = load_model(model)
+    needs = {
+        "tf-fasta": (tf_fasta, {"tf"}),
+        "dbp-fasta": (dbp_fasta, {"dbp"}),
+        "gff3": (gff3, {"tf", "dbp"}),
+    }
+    for name, (path, tasks) in needs.items():
+        if path and not tasks <= set(model.tasks):
+            raise TfpmError(f"the model {model.name} cannot fill --{name}")
+    results = predict_records(read_proteins(proteins), model, profiles, features, threads)
+    shown = with_progress(results, "proteins", progress)
+    return write_results(shown, model.tasks, output, tf_fasta, dbp_fasta, gff3)
 
 
 def predict_records(

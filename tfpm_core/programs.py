@@ -1,4 +1,4 @@
-"""Run BLAST+, HH-suite and MMseqs2, leaving no process behind."""
+"""Run BLAST+, HH-suite and MMseqs2, and end them when the job ends."""
 
 import os
 import re
@@ -142,5 +142,7 @@ def _describe_exit(code: int) -> str:
 
 def _complaint(printed: str) -> str:
     lines = [line.strip() for line in printed.splitlines() if line.strip()]
-    errors = [line for line in lines if "error" in line.lower()]
-    return f": {' '.join((errors or lines)[-2:])[:300]}" if lines else ""
+    first = next((at for at, line in enumerate(lines) if "error" in line.lower()), len(lines) - 1)
+    # MMseqs2 gives the cause on the line before its first "Error"
+    died = lines and lines[first].endswith("died")
+    return f": {' '.join(lines[max(first - 1, 0) if died else first :][:2])[:300]}" if lines else ""

@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.vocabulary import Status
 
 MIN_LENGTH = 10
 MAX_LENGTH = 100_000
@@ -28,7 +29,7 @@ class Protein(NamedTuple):
     skipped: bool = False
 
     @property
-    def status(self) -> Literal["ok", "warning", "skipped"]:
+    def status(self) -> Status:
         return "skipped" if self.skipped else "warning" if self.notes else "ok"
 
     def warn(self, note: str) -> "Protein":
@@ -62,8 +63,8 @@ def clean_protein(number: int, header: str, lines: Sequence[tuple[int, str]]) ->
 
 def _reads_as_words(line: str, alone: bool) -> bool:
     """Tell prose from a sequence in blocks, whose words are long or of one length."""
-    lengths = [len(word) for word in re.findall("[A-Za-z]+", line) if " " in line]
-    if len(lengths) < 2 or max(lengths) > 15 or re.search("[*.~-]", line):
+    lengths = [len(word) for word in re.findall("[A-Za-z.-]+", line) if " " in line]
+    if len(lengths) < 2 or max(lengths) > 15 or re.search(r"[*~]|[.-]{2}", line):
         return False
     in_blocks = len(set(lengths[:-1])) == 1 and lengths[-1] <= lengths[0]
     return not in_blocks and (alone or not line.isupper())

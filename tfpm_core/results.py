@@ -10,9 +10,7 @@ from urllib.parse import quote
 from tfpm_core.files import FilePath, text_output
 from tfpm_core.proteins import Protein
 from tfpm_core.tables import as_text, write_row
-
-Call = Literal["yes", "no"]
-Preference = Literal["methylated", "unmethylated", "indifferent"]
+from tfpm_core.vocabulary import Call, Preference, Status
 
 
 class Prediction(NamedTuple):
@@ -20,7 +18,7 @@ class Prediction(NamedTuple):
 
     id: str
     length: int
-    status: Literal["ok", "warning", "skipped"]
+    status: Status
     dbp_probability: float | None = None
     dbp_call: Call | None = None
     tf_probability: float | None = None

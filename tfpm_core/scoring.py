@@ -1,5 +1,6 @@
 """Feed a model that answers one question with the input that its card asks for."""
 
+import logging
 from collections.abc import Callable
 
 import numpy as np
@@ -20,6 +21,8 @@ Scorer = Callable[[Protein], tuple[Protein, float | None]]
 
 _LONGEST_WINDOW = 10_000
 
+log = logging.getLogger(__name__)
+
 
 def windows_of(profile: Profile, length: int) -> NDArray[np.float32]:
     """Cover a profile with half-overlapping windows of 20 x `length`; a short one is padded."""
@@ -39,6 +42,8 @@ def feature_probability(model: Model, values: Vector) -> float:
 
 
 def make_scorer(model: Model, archive: ProfileArchive | None, features: FilePath | None) -> Scorer:
+    if archive:
+        _warn_of_other_settings(model, archive)
     if model.input["type"] == "features":
         return _feature_scorer(model, archive, features)
     if features:
@@ -52,6 +57,23 @@ def make_scorer(model: Model, archive: ProfileArchive | None, features: FilePath
         return protein, profile_probability(model, profile)
 
     return score
+
+
+def _warn_of_other_settings(model: Model, archive: ProfileArchive) -> None:
+    if model.input.get("profiles") and model.input["profiles"]["engine"] == archive.header.engine:
+        trained, given = model.input["profiles"]["settings"], archive.header.settings
+        sizes = [
+            one.get("sequences", 0)
+            for one in (model.input["profiles"]["database"], archive.header.database)
+        ]
+        if all(sizes) and sizes[1] < sizes[0] / 10:
+            log.warning(
+                "the model learned from a database of %d sequences, and this has only %d", *sizes
+            )
+        for name in ("rounds", "evalue"):
+            if trained.get(name) != given.get(name):
+                message = "the model learned from profiles with --%s %s, and these have %s"
+                log.warning(message, name, trained.get(name), given.get(name))
 
 
 def _feature_scorer(model: Model, archive: ProfileArchive | None, table: FilePath | None) -> Scorer:

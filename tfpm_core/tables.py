@@ -45,18 +45,19 @@ def read_table(path: FilePath) -> Iterator[Row]:
     # ties go to the first: commas and semicolons also stand inside cells
     counts = {mark: sum(mark in line for _, line in sample) for mark in "\t;,"}
     separator = next((mark for mark in counts if counts[mark] >= max(len(sample) / 2, 1)), None)
+    # our own tables are never quoted, so in them a quote is part of an id
+    ours = separator == "\t" and sample[0][1].startswith("id\t")
     for number, line in chain(sample, content):
-        yield number, [cell.strip() for cell in _split(line, separator)]
+        yield number, [cell.strip() for cell in _split(line, separator, ours)]
 
 
-def _split(line: str, separator: str | None) -> list[str]:
+def _split(line: str, separator: str | None, ours: bool) -> list[str]:
     if separator is None:
         return line.split()
-    cells = line.split(separator)
-    # our own tables are not quoted, so a lone quote is part of an id
-    if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
+    quoted = '""' in line or line.endswith('"') if ours else '"' in line
+    if quoted and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return cells
+    return line.split(separator)
 
 
 def read_with_header(path: FilePath, what: str) -> tuple[list[str], Iterator[Row]]:

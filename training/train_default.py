@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfpm_core.default_model import PREFERENCES, network_input
+from tfpm_core.default_model import network_input
 from tfpm_core.learning.cnn import use_threads
 from tfpm_core.learning.saving import model_bytes
+from tfpm_core.vocabulary import PREFERENCES
 from training import public_data
 from training.command import HELD_OUT_MODEL, MODELS, parse_options
 from training.default import export, families, methylation

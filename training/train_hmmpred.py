@@ -6,7 +6,7 @@ from training.command import MODELS, parse_options
 from training.paper_sets import pdb_set
 from training.profile_sets import PaperProfiles
 
-RECIPE = Recipe("svm", "aac,act,cct", ranker="xgboost", top=270)
+RECIPE = Recipe("svm", "aac,act,cct", ranker="xgboost-splits", top=270)
 
 
 def main() -> None:

@@ -21,6 +21,10 @@ def test_planemo(galaxy, path):
 def test_data_manager_makes_a_database_that_the_profile_tool_can_search(galaxy):
     assert galaxy.planemo_test(MANAGER) == 0
     history = History(galaxy)
-    inputs = {"proteins": history.upload(QUERIES), "database|entry": "made_by_test", "fast": False}
+    inputs = {
+        "proteins": history.upload(QUERIES),
+        "database|entry": "made_by_test",
+        "database|fast": False,
+    }
     done = history.finished(history.run("tfpm_profile_psiblast", inputs)["outputs"][0])
     assert (done["state"], done["metadata_nfiles"]) == ("ok", 5)

@@ -81,6 +81,7 @@
     </xml>
     <xml name="rankers">
         <option value="xgboost">XGBoost importance</option>
+        <option value="xgboost-splits">XGBoost split counts, nearest to the second paper</option>
         <option value="forest">Random-forest importance</option>
     </xml>
     <xml name="top">
@@ -206,6 +207,9 @@
                 <when value="xgboost">
                     <expand macro="top"/>
                 </when>
+                <when value="xgboost-splits">
+                    <expand macro="top"/>
+                </when>
                 <when value="forest">
                     <expand macro="top"/>
                 </when>
@@ -234,6 +238,9 @@
             </options>
             <validator type="no_options" message="None is installed. Ask your Galaxy's admin, or search a FASTA from your history."/>
         </param>
+    </xml>
+    <xml name="fast" tokens="checked">
+        <param argument="--fast" type="boolean" truevalue="--fast" falsevalue="" checked="@CHECKED@" label="Fast search" help="MMseqs2 shortlists homologs for PSI-BLAST. Leave it off for PSI-BLAST's exact result, or for a database much larger than Swiss-Prot."/>
     </xml>
     <xml name="search_options" tokens="rounds,most,fewest">
         <param argument="--export" type="boolean" truevalue="true" falsevalue="" checked="false" label="Also output each profile in the program's own format"/>

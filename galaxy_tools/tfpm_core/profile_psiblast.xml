@@ -18,7 +18,7 @@
         #else
             --database '$database.entry.fields.path'
         #end if
-        $fast @SEARCH@
+        $database.fast @SEARCH@
     ]]></command>
     <inputs>
         <expand macro="proteins"/>
@@ -33,21 +33,24 @@
                 <expand macro="prepared_database">
                     <filter type="static_value" column="engine" value="psiblast"/>
                 </expand>
+                <expand macro="fast" checked="true"/>
             </when>
             <when value="site">
                 <param name="entry" type="select" label="Database">
                     <options from_data_table="blastdb_p"/>
                     <validator type="no_options" message="This Galaxy has no protein BLAST database."/>
                 </param>
+                <expand macro="fast" checked="false"/>
             </when>
             <when value="fasta">
                 <param name="fasta" type="data" format="fasta,fasta.gz" label="Proteins to search"/>
+                <expand macro="fast" checked="true"/>
             </when>
             <when value="history">
                 <param name="blastdb" type="data" format="blastdbp,blastdbp5" label="Database"/>
+                <expand macro="fast" checked="false"/>
             </when>
         </conditional>
-        <param argument="--fast" type="boolean" truevalue="--fast" falsevalue="" checked="true" label="Fast search" help="MMseqs2 shortlists homologs for PSI-BLAST. Switch it off for PSI-BLAST's exact result, or for a database as large as nr."/>
         <expand macro="search_options" rounds="3" fewest="2" most="20"/>
     </inputs>
     <outputs>
@@ -59,8 +62,8 @@
             <conditional name="database">
                 <param name="source" value="prepared"/>
                 <param name="entry" value="small_psiblast"/>
+                <param name="fast" value="false"/>
             </conditional>
-            <param name="fast" value="false"/>
             <param name="export" value="true"/>
             <output name="profiles" ftype="npz">
                 <metadata name="nfiles" value="5"/>
@@ -81,8 +84,8 @@
             <conditional name="database">
                 <param name="source" value="site"/>
                 <param name="entry" value="small_blast"/>
+                <param name="fast" value="false"/>
             </conditional>
-            <param name="fast" value="false"/>
             <section name="advanced">
                 <param name="rounds" value="2"/>
             </section>
@@ -95,8 +98,8 @@
             <conditional name="database">
                 <param name="source" value="fasta"/>
                 <param name="fasta" value="database.fasta"/>
+                <param name="fast" value="true"/>
             </conditional>
-            <param name="fast" value="true"/>
             <assert_stderr>
                 <has_text text="wrote profiles for 4 of 4"/>
             </assert_stderr>

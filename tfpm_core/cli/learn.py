@@ -2,7 +2,7 @@
 
 import argparse
 import dataclasses
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from tfpm_core.cli import options
 from tfpm_core.cli.options import Arguments, Commands, InputFile, Options, log
@@ -11,11 +11,11 @@ from tfpm_core.cli.prepare import add_method_options
 from tfpm_core.errors import TfpmError
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.tables import write_table
+from tfpm_core.vocabulary import TASKS, Classifier, Ranker
 
 if TYPE_CHECKING:
     from tfpm_core.labels import Labelled
 
-TASKS = ("tf", "dbp", "methyl")
 LABELS_HELP = "table of ids and labels (1 or 0, yes or no; NA leaves a protein out)"
 
 
@@ -92,15 +92,13 @@ def _add_labelled(parser: argparse.ArgumentParser) -> None:
 
 def _add_selector(parser: Options, ranker: str | None) -> None:
     text = f"ranks the features (default: {ranker or 'keep them all'})"
-    parser.add_argument("--ranker", choices=("xgboost", "forest"), default=ranker, help=text)
+    parser.add_argument("--ranker", choices=get_args(Ranker), default=ranker, help=text)
     parser.add_argument("--top", type=int, metavar="K", help="default: chosen by cross-validation")
 
 
 def _add_recipe(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("recipe")
-    group.add_argument(
-        "--classifier", choices=("svm", "forest", "xgboost", "cnn"), help="default: svm"
-    )
+    group.add_argument("--classifier", choices=get_args(Classifier), help="default: svm")
     options.add_model_inputs(group)
     add_method_options(group, "default: an SVM tries all; otherwise {}")
     _add_selector(group, None)

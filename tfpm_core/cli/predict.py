@@ -4,7 +4,6 @@ import json
 
 from tfpm_core.cli import options
 from tfpm_core.cli.options import Arguments, Commands, InputFile, log
-from tfpm_core.errors import TfpmError
 
 MODEL_HELP = "default, pssm-cnn, rgdc-svm, hmmpred, or a file from `tfpm train`"
 
@@ -34,26 +33,14 @@ def add_commands(commands: Commands) -> None:
 
 
 def predict(arguments: Arguments) -> None:
-    from tfpm_core.fasta import read_proteins
     from tfpm_core.model import load_model
-    from tfpm_core.parallel import with_progress
-    from tfpm_core.prediction import predict_records
-    from tfpm_core.results import write_results
+    from tfpm_core.prediction import write_predictions
 
     model = load_model(arguments.model)
-    needs = {"tf_fasta": ["tf"], "dbp_fasta": ["dbp"], "gff3": ["tf", "dbp"]}
-    for name, tasks in needs.items():
-        if getattr(arguments, name) and not set(tasks) <= set(model.tasks):
-            raise TfpmError(f"the model {model.name} cannot fill --{name.replace('_', '-')}")
-    records = read_proteins(arguments.proteins)
-    results = predict_records(
-        records, model, arguments.profiles, arguments.features, arguments.threads
-    )
-    counts = write_results(
-        with_progress(results, "proteins", not arguments.quiet),
-        model.tasks,
-        arguments.output,
-        **{name: getattr(arguments, name) for name in needs},
+    names = ("profiles", "features", "tf_fasta", "dbp_fasta", "gff3", "threads")
+    settings = {name: getattr(arguments, name) for name in names}
+    counts = write_predictions(
+        arguments.proteins, arguments.output, model, progress=not arguments.quiet, **settings
     )
     words = {"dbp": "DNA binders", "tf": "TFs", "methyl": "preferring methylated DNA"}
     found = ", ".join(f"{words[task]}: {counts[task]:,}" for task in words if task in model.tasks)

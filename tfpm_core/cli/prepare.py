@@ -1,10 +1,13 @@
 """`tfpm database`, `tfpm profile` and `tfpm features`."""
 
+from typing import get_args
+
 from tfpm_core.cli import options
 from tfpm_core.cli.options import Arguments, Commands, InputFile, Options, log
 from tfpm_core.errors import TfpmError
+from tfpm_core.vocabulary import ALPHABETS, Engine
 
-ENGINES = ("psiblast", "hhblits")
+ENGINES = get_args(Engine)
 
 
 def add_commands(commands: Commands) -> None:
@@ -78,7 +81,7 @@ def add_method_options(parser: Options, default: str) -> None:
         help="rgdc, or any of aac,act,cct (default: those three with --profiles, or rgdc)",
     )
     parser.add_argument(
-        "--alphabet", type=int, choices=(5, 8, 9, 11, 13, 20), help=f"of rgdc ({default.format(8)})"
+        "--alphabet", type=int, choices=ALPHABETS, help=f"of rgdc ({default.format(8)})"
     )
     parser.add_argument("--gap", type=int, metavar="G", help=f"of rgdc ({default.format(3)})")
     parser.add_argument("--max-lag", type=int, metavar="G", help="of act and cct (default: 5)")

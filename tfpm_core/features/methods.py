@@ -12,16 +12,8 @@ from numpy.typing import NDArray
 from tfpm_core.errors import TfpmError
 from tfpm_core.profiles.profile import Kind, Profile
 from tfpm_core.residues import AMINO_ACIDS, UNKNOWN, encode
+from tfpm_core.vocabulary import ALPHABETS
 
-# Etchebest's groups, in the first paper's order
-ALPHABETS = {
-    5: "G IVFYW ALMEQRK P NDHSTC",
-    8: "G IV FYW ALM EQRK P ND HSTC",
-    9: "G IV FYW ALM EQRK P ND HS TC",
-    11: "G IV FYW A LM EQRK P ND HS T C",
-    13: "G IV FYW A L M E QRK P ND HS T C",
-    20: "G I V F Y W A L M E Q R K P N D H S T C",
-}
 PROFILE_METHODS = ("aac", "act", "cct")
 MAX_LAG = 100
 

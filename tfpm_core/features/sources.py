@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.features.methods import Method, Vector, columns_of
+from tfpm_core.features.methods import Method, Vector, columns_of, methods_behind
 from tfpm_core.features.table import FeatureTable
 from tfpm_core.profiles.archive import ProfileArchive
 from tfpm_core.profiles.profile import ENGINE_OF_KIND, KIND_NAMES, Kind
@@ -57,17 +57,31 @@ class LookedUp:
         self.rows = defaultdict(list)
         for row, id_ in enumerate(table.ids):
             self.rows[id_].append(row)
+        # ids can mislead, so features that need only the sequence are checked against it
+        methods = methods_behind(table.columns)
+        self.check = (
+            Computed(methods, None) if methods and not any(m.kind for m in methods) else None
+        )
+        self.positions = positions_of(table.columns, self.check.columns) if self.check else []
 
     def values_of(self, protein: Protein) -> tuple[Protein, Vector | None]:
         if protein.skipped:
             return protein, None
         rows = self.rows.get(as_text(protein.id), [])
-        if len(rows) != 1:
-            problem = "several rows" if rows else "no row"
-            raise TfpmError(f"{self.table.name} has {problem} for {protein.id}; it needs one")
-        values = self.table.values[rows[0]]
+        if not rows:
+            raise TfpmError(f"{self.table.name} has no row for {protein.id}")
+        if len(rows) > 1 and protein.number - 1 not in rows:
+            return protein.skip(f"{self.table.name} has several rows with this id"), None
+        values = self.table.values[rows[0] if len(rows) == 1 else protein.number - 1]
         if np.isnan(values[0]):
             return protein.skip(f"its row in {self.table.name} is empty"), None
+        if self.check and (computed := self.check.values_of(protein)[1]) is not None:
+            # loose enough for a table that a spreadsheet has rounded
+            expected = computed[self.positions]
+            if not np.allclose(values, expected, atol=0.006):
+                raise TfpmError(
+                    f"the row for {protein.id} in {self.table.name} is of another sequence"
+                )
         return protein, values
 
 

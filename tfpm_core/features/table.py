@@ -52,7 +52,7 @@ def read_features(path: FilePath) -> FeatureTable:
 
 def _usual_spelling(column: str) -> str:
     """Undo changes of case, and blanks for underscores, in the names of our own columns."""
-    column = re.sub(f"(?i){SELECTED}$", "", column)
+    column = re.sub(f"(?i)^'(?=[=+@-])|{SELECTED}$", "", column)
     ours = _OUR_COLUMN.fullmatch(column.replace(" ", "_"))
     return ours[1].lower() + ours[2].upper() if ours else column
 
@@ -68,6 +68,17 @@ def _parse_row(cells: list[str], columns: list[str], where: str) -> Vector:
     if np.abs(values).max() >= _LARGEST_VALUE:
         raise TfpmError(f"{where}: a value is beyond {_LARGEST_VALUE:g}, too large for a model")
     return values
+
+
+def refuse_labels_as_features(
+    columns: Sequence[str], values: Vector, labels: Sequence[bool]
+) -> None:
+    """A table that holds the labels too would give a perfect score that means nothing."""
+    for column, copy in zip(
+        columns, (values == np.array(labels)[:, None]).all(axis=0), strict=True
+    ):
+        if copy or column.lower() == "label":
+            raise TfpmError(f"the feature table's column {column} is the labels; remove it")
 
 
 def write_features(

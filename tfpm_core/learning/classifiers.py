@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from tfpm_core.errors import TfpmError
 from tfpm_core.features.methods import methods_behind
 from tfpm_core.learning import svm
 from tfpm_core.learning.conversion import to_onnx
@@ -64,6 +65,8 @@ def fit(data: Dataset, recipe: Recipe, threads: int) -> Fitted:
     else:
         estimator = tree_ensemble(recipe.classifier, recipe.seed, threads)
     estimator.fit(data.inputs[:, positions], data.labels.astype(int))
+    if recipe.classifier == "xgboost" and not estimator.get_booster().get_score():
+        raise TfpmError("XGBoost learned nothing: too few proteins, or no feature tells them apart")
     model_input = {"type": "features", "columns": [data.columns[at] for at in positions]}
     # scikit-learn's sigmoid is 1 / (1 + exp(a f + b)), so a positive `a` turns the ranking over
     flipped = recipe.classifier == "svm" and _calibrated(estimator).calibrators[0].a_ > 0

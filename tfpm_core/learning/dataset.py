@@ -1,16 +1,16 @@
 """Labelled proteins as the arrays that a recipe learns from."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.features.methods import ALPHABETS, Rgdc, choose_methods
+from tfpm_core.features.methods import Rgdc, choose_methods
 from tfpm_core.features.sources import Computed, LookedUp, Source, positions_of
-from tfpm_core.features.table import read_features
+from tfpm_core.features.table import read_features, refuse_labels_as_features
 from tfpm_core.files import FilePath
 from tfpm_core.labels import Labelled
 from tfpm_core.learning.folds import (
@@ -23,6 +23,7 @@ from tfpm_core.learning.folds import (
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.profiles.archive import ProfileArchive, open_archive
 from tfpm_core.proteins import Protein
+from tfpm_core.vocabulary import ALPHABETS
 
 SEARCHED_GAPS = range(6)
 FEWEST_IN_A_CLASS = 4
@@ -64,8 +65,8 @@ def load_dataset(
     """Compute or read every protein's input, and refuse labels that cannot be learned safely."""
     if not recipe.allow_leaks:
         _refuse_conflicts(labelled)
-    if features and (recipe.method or profiles or recipe.classifier == "cnn"):
-        raise TfpmError("--features stands in place of --method and --profiles, and of the CNN")
+    if features:
+        _check_table_applies(labelled, recipe, profiles)
     pairs: list[tuple[Protein, Any]]
     with open_archive(profiles) as archive:
         extras: dict[str, Any] = {"profiles": archive and archive.header.provenance()}
@@ -95,6 +96,8 @@ def load_dataset(
     values = (
         np.array(inputs, dtype=np.float32).astype(np.float64) if "columns" in extras else inputs
     )
+    if features:
+        refuse_labels_as_features(extras["columns"], np.asarray(values), labels.tolist())
     return Dataset(proteins, labels, groups, values, **extras)
 
 
@@ -121,6 +124,16 @@ def _refuse_conflicts(labelled: Labelled) -> None:
             f"({some_of(both, 3)}). List them with `tfpm audit` and keep one label for each; "
             "--allow-leaks overrides this, only to reproduce a paper"
         )
+
+
+def _check_table_applies(labelled: Labelled, recipe: Recipe, profiles: FilePath | None) -> None:
+    if profiles or recipe.method or recipe.alphabet or recipe.gap is not None:
+        raise TfpmError("--features stands in place of --profiles, --method and its settings")
+    if recipe.classifier == "cnn":
+        raise TfpmError("the CNN reads profiles, not a feature table")
+    counts = Counter(protein.id for protein in labelled.proteins)
+    if repeated := [id_ for id_, count in counts.items() if count > 1]:
+        raise TfpmError(f"a feature table is matched by id, and these repeat: {some_of(repeated)}")
 
 
 def _feature_source(

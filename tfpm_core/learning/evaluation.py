@@ -50,7 +50,8 @@ def evaluate(
     else:
         with threadpool_limits(1, "blas"):
             data = load_dataset(labelled, recipe, profiles, features, threads)
-            scores = cross_validate(data, recipe, _folds(data, recipe, folds), threads, progress)
+            splits = _folds(data, recipe, folds)
+            scores = cross_validate(data, recipe, splits, threads, progress, folds == "jackknife")
         scored = Scored(data.labels, scores)
         rows = [*scored.measures(data.groups, recipe.seed), *_counts(scored)]
         rows.append(Measure("skipped", len(labelled.proteins) - len(data.proteins)))
@@ -67,7 +68,7 @@ def _counts(scored: Scored) -> list[Measure]:
 def _folds(data: Dataset, recipe: Recipe, folds: int | str) -> list[Fold]:
     if data.selected and not recipe.allow_leaks:
         raise TfpmError(
-            "this feature table was reduced by `tfpm select`, which saw the labels, so "
+            "this feature table is reduced, as by `tfpm select`, which sees the labels, so "
             "cross-validating it would leak them and inflate the figures. Give the full table with "
             "--ranker and --top, which selects inside each fold; --allow-leaks overrides this"
         )
@@ -82,14 +83,22 @@ def _folds(data: Dataset, recipe: Recipe, folds: int | str) -> list[Fold]:
 
 
 def cross_validate(
-    data: Dataset, recipe: Recipe, folds: Sequence[Fold], threads: int, progress: bool = False
+    data: Dataset,
+    recipe: Recipe,
+    folds: Sequence[Fold],
+    threads: int,
+    progress: bool = False,
+    by_sign: bool = False,
 ) -> Numbers:
-    """Score each protein from 0 to 1 by a classifier that never saw its fold."""
+    """Score each protein from 0 to 1 by a classifier that never saw its fold.
+
+    With `by_sign`, an SVM that has nothing to choose is not calibrated: its folds share a kernel,
+    and its own sign is the call, as in the second paper.
+    """
     scores = np.empty(len(data.labels))
     grid = grid_for(data, recipe)
     fixed = len(grid.c) == len(grid.gamma) == len(data.candidates) == 1 and not recipe.ranker
-    if recipe.classifier == "svm" and fixed:
-        # nothing to choose, so the folds share a kernel, and the SVM's own sign is the call
+    if recipe.classifier == "svm" and fixed and by_sign:
         found = svm.decisions(data.inputs, data.labels, folds, grid, threads)
         for (_, test), values in zip(folds, found, strict=True):
             scores[test] = expit(values[0, 0])

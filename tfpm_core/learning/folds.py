@@ -55,9 +55,11 @@ def make_folds(
 ) -> list[Fold]:
     """Return stratified folds that split no group; with no groups, the first paper's plain ones."""
     if groups is None:
-        return list(
-            RepeatedKFold(n_splits=count, n_repeats=repeats, random_state=seed).split(labels)
-        )
+        splitter = RepeatedKFold(n_splits=count, n_repeats=repeats, random_state=seed)
+        folds = list(splitter.split(labels))
+        if any(len(set(labels[train])) < 2 for train, _ in folds):
+            raise TfpmError("one class is too small: a fold holds all of it; add proteins")
+        return folds
     if (fewest := fewest_groups(labels, groups)) < count:
         raise TfpmError(
             f"{count} folds need {count} distinct proteins (or groups of homologs) in each class, "

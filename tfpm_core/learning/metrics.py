@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 MEASURES = ("sensitivity", "specificity", "accuracy", "mcc", "auc", "average_precision")
 _RESAMPLES = 1000
+_Z_SQUARED = 1.96**2
 
 Numbers = NDArray[np.float64]
 
@@ -70,11 +71,17 @@ class Scored:
             )
             for _ in range(_RESAMPLES if count else 0)
         ]
+        members = {"sensitivity": self.labels, "specificity": ~self.labels}
+        members["accuracy"] = np.ones_like(self.labels)
         rows = []
         for name, value in self.values().items():
             if np.isnan(value):
                 rows.append(Measure(name, None))
                 continue
             low, high = np.nanpercentile([values[name] for values in resamples], [2.5, 97.5])
+            if name in members and value in (0, 1):
+                # every resample agrees, so Wilson's interval stands in
+                margin = _Z_SQUARED / (len(set(groups[members[name]])) + _Z_SQUARED)
+                low, high = (0, margin) if value == 0 else (1 - margin, 1)
             rows.append(Measure(name, *(round(float(x), 4) for x in (value, low, high))))
         return rows

@@ -10,18 +10,13 @@ from sklearn.feature_selection import SelectorMixin
 from tfpm_core.learning import svm
 from tfpm_core.learning.folds import Indices, Labels, fewest_groups, make_folds
 from tfpm_core.learning.metrics import Numbers
-from tfpm_core.learning.recipe import Ranker
+from tfpm_core.vocabulary import Ranker
 
 _PAPERS_COUNTS = range(10, 651, 10)
-# The second paper ranks by a feature's part in the trees' decisions, and names no version or
-# settings. Split counts in many shallow trees come nearest to its figures (docs/papers.md).
-_RANKING = {
-    "importance_type": "weight",
-    "n_estimators": 300,
-    "max_depth": 2,
-    "colsample_bylevel": 0.3,
-    "max_bin": 32,
-}
+# many shallow trees rank thousands of features quickly
+_RANKING = {"n_estimators": 300, "max_depth": 2, "colsample_bylevel": 0.3, "max_bin": 32}
+# Split counts come nearest to the second paper's figures, but can favour noise on a small set.
+_IMPORTANCE = {"xgboost": "total_gain", "xgboost-splits": "weight"}
 
 
 def tree_ensemble(kind: str, seed: int, threads: int, ranking: bool = False) -> Any:
@@ -30,7 +25,8 @@ def tree_ensemble(kind: str, seed: int, threads: int, ranking: bool = False) -> 
         return RandomForestClassifier(random_state=seed, n_jobs=threads)
     from xgboost import XGBClassifier
 
-    return XGBClassifier(random_state=seed, n_jobs=threads, **(_RANKING if ranking else {}))
+    settings = _RANKING | {"importance_type": _IMPORTANCE[kind]} if ranking else {}
+    return XGBClassifier(random_state=seed, n_jobs=threads, **settings)
 
 
 class ImportanceSelector(SelectorMixin, BaseEstimator):

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
 from tfpm_core.errors import TfpmError
-
-Classifier = Literal["svm", "forest", "xgboost", "cnn"]
-Ranker = Literal["xgboost", "forest"]
+from tfpm_core.vocabulary import Classifier, Ranker
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,11 @@ class Recipe:
 
     def __post_init__(self) -> None:
         limits = {
-            "--classifier is svm, forest, xgboost or cnn": self.classifier
-            in ("svm", "forest", "xgboost", "cnn"),
-            "--ranker is xgboost or forest": self.ranker in (None, "xgboost", "forest"),
+            "--classifier is svm, forest, xgboost or cnn": self.classifier in get_args(Classifier),
+            "--ranker is xgboost, xgboost-splits or forest": self.ranker
+            in (None, *get_args(Ranker)),
+            "--c and --gamma are for an SVM": self.classifier == "svm"
+            or not (self.c or self.gamma),
             "--top needs --ranker": self.top is None or self.ranker is not None,
             "--top must be 1 or more": self.top is None or self.top >= 1,
             "--c and --gamma must be above 0": all(

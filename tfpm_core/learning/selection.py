@@ -8,15 +8,21 @@ from threadpoolctl import threadpool_limits
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.features.methods import methods_behind
-from tfpm_core.features.table import SELECTED, read_features, write_features
+from tfpm_core.features.table import (
+    SELECTED,
+    read_features,
+    refuse_labels_as_features,
+    write_features,
+)
 from tfpm_core.files import FilePath, draft
 from tfpm_core.labels import labels_for
 from tfpm_core.learning.folds import fewest_groups, identical_groups
 from tfpm_core.learning.ranking import ImportanceSelector
-from tfpm_core.learning.recipe import Ranker, Recipe
+from tfpm_core.learning.recipe import Recipe
 from tfpm_core.parallel import thread_count
 from tfpm_core.plots import plot_accuracy_by_count
 from tfpm_core.tables import as_text, write_table
+from tfpm_core.vocabulary import Ranker
 
 
 class RankedFeature(NamedTuple):
@@ -52,6 +58,8 @@ def select_features(
     groups = identical_groups(row.tobytes() for row in values)
     if fewest_groups(classes, groups) < 2:
         raise TfpmError("ranking needs two or more distinct proteins in each class")
+
+    refuse_labels_as_features(table.columns, values, classes.tolist())
 
     with ExitStack() as outputs, threadpool_limits(1, "blas"):
         reduced, ranked, image = (

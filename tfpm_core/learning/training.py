@@ -14,9 +14,10 @@ from tfpm_core.learning.classifiers import Fitted, fit
 from tfpm_core.learning.dataset import Dataset, load_dataset
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.saving import model_bytes
-from tfpm_core.model import TASKS, Model
+from tfpm_core.model import Model
 from tfpm_core.parallel import thread_count
 from tfpm_core.scoring import feature_probability, profile_probability
+from tfpm_core.vocabulary import TASKS
 
 
 def train(

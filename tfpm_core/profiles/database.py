@@ -17,8 +17,8 @@ from tfpm_core.fasta import read_proteins
 from tfpm_core.files import FilePath, draft
 from tfpm_core.parallel import thread_count
 from tfpm_core.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
+from tfpm_core.vocabulary import Engine
 
-Engine = Literal["psiblast", "hhblits"]
 # a search reads one of these parts of a database
 Part = Literal["blast", "hhsuite", "mmseqs"]
 
@@ -181,12 +181,14 @@ def open_database(
 ) -> Database:
     """Find `part` of a prepared folder or a program's prefix, or build it in `scratch`."""
     path = Path(location).absolute()
-    if path.is_dir():
+    if path.is_dir() and ((path / MANIFEST).exists() or not _files_of(path)):
         return _open_folder(path, part)
     if part != "hhsuite" and any(Path(f"{path}{ending}").exists() for ending in _BLAST_FILES):
         return _open_blast(programs, path, part, scratch)
     if any(Path(f"{path}{ending}").exists() for ending in _HHSUITE_FILES):
         return _open_hhsuite(path, part)
+    if Path(f"{path}.dbtype").exists():
+        raise TfpmError(f"{location} is an MMseqs2 database; give `tfpm database` its FASTA")
     if path.is_file() and part != "hhsuite":
         if path.suffix in _BLAST_FILES:
             return _open_blast(programs, path.with_suffix(""), part, scratch)
@@ -196,7 +198,7 @@ def open_database(
         )
     if Path(f"{path}.nin").exists() or Path(f"{path}.nal").exists():
         raise TfpmError(f"{location} is a nucleotide database; a protein database is needed")
-    if path.is_file() or glob.glob(glob.escape(str(path)) + ".p??"):
+    if path.is_file() or _files_of(path):
         raise TfpmError(
             f"{location} is not an HH-suite database: add --fast, "
             "or build one with `tfpm database --engine hhblits`"
@@ -230,26 +232,34 @@ def _open_folder(folder: Path, part: Part) -> Database:
     return Database(folder / part, {key: manifest[key] for key in _DESCRIBED})
 
 
-def _stamp(prefix: Path) -> str:
-    """Stand in for a checksum of a database that may be hundreds of gigabytes."""
+def _files_of(prefix: Path) -> list[Path]:
     paths = sorted(map(Path, glob.glob(glob.escape(str(prefix)) + "[._]*")))
-    ours = [path for path in paths if re.search(r"\.(p[a-z]{2}|ffdata|ffindex)$", path.name)]
-    facts = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in ours]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+    return [path for path in paths if re.search(r"\.(p(al|hr|in|sq)|ffdata|ffindex)$", path.name)]
+
+
+def _stamp(prefix: Path, listing: str = "") -> str:
+    """Stand in for a checksum of a database that may be hundreds of gigabytes."""
+    facts = [
+        (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in _files_of(prefix)
+    ]
+    return hashlib.sha256(repr([facts, listing]).encode()).hexdigest()
 
 
 def _open_blast(programs: Programs, prefix: Path, part: Part, scratch: Path) -> Database:
     programs.require(BLAST)
     command = ("blastdbcmd", "-db", quoted_for_blast(prefix), "-dbtype", "prot")
     try:
-        size = re.search(r"([\d,]+) sequences; ([\d,]+) total", programs.run(*command, "-info"))
+        listing = programs.run(*command, "-info")
     except ProgramError as error:
         raise TfpmError(f"the BLAST database {prefix} is incomplete: {error}") from error
+    size = re.search(r"([\d,]+) sequences; ([\d,]+) total", listing)
     sequences, residues = (int(n.replace(",", "")) for n in size.groups()) if size else (0, 0)
     description = {"name": prefix.name, "sequences": sequences, "residues": residues}
-    description["stamp"] = _stamp(prefix)
+    # the listing has the date and volumes, also of those that an alias points to
+    description["stamp"] = _stamp(prefix, listing)
     if part == "blast":
         return Database(prefix, description)
+    log.info("converting %s for --fast; a folder from `tfpm database` saves this", prefix.name)
     with tempfile.NamedTemporaryFile(dir=scratch) as dump:
         programs.run(*command, "-entry", "all", "-out", dump.name)
         make_mmseqs_database(programs, scratch, Path(dump.name).name, part)

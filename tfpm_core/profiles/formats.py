@@ -87,7 +87,7 @@ def _parse_hhm(text: str) -> Profile:
     if not length or not start:
         raise ValueError("no header")
     states = [line.split() for line in text[start.end() :].splitlines()[1:] if line[:1].isalpha()]
-    if len(states) != int(length[1]) or not text.rstrip("\0 \r\n").endswith("//"):
+    if len(states) != int(length[1]) or not text.rstrip().endswith("//"):
         raise TfpmError(f"the profile is cut short: {len(states)} rows for {length[1]} residues")
     rows = [
         [IMPOSSIBLE if value == "*" else min(int(value), IMPOSSIBLE) for value in state[2:22]]

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.fasta import Proteins, read_proteins
-from tfpm_core.files import STANDARD_STREAM, FilePath, text_output
+from tfpm_core.files import FilePath, is_stream, text_output
 from tfpm_core.parallel import thread_count, with_progress
 from tfpm_core.profiles.archive import Header, key_of, write_archive
 from tfpm_core.profiles.checkpoint import Checkpoint
-from tfpm_core.profiles.database import PART_OF_ENGINE, Engine, open_database
+from tfpm_core.profiles.database import PART_OF_ENGINE, open_database
 from tfpm_core.profiles.engines import DEFAULT_ROUNDS, Search
 from tfpm_core.profiles.formats import parse_profile
 from tfpm_core.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
 from tfpm_core.proteins import Protein
+from tfpm_core.vocabulary import Engine
 
 # MMseqs2 indexes the database anew for each batch; a killed run repeats at most one
 _BATCH = 2000
@@ -93,8 +94,8 @@ def _check_settings(
         raise TfpmError(f"{engine} makes a profile in {fewest} to {most} rounds, not {rounds}")
     if not (evalue > 0 and timeout > 0):
         raise TfpmError("--evalue and --timeout must be above 0")
-    if output == STANDARD_STREAM:
-        raise TfpmError("a profile archive needs a file name, not standard output")
+    if is_stream(output):
+        raise TfpmError("a profile archive needs a file name, not a pipe or a device")
 
 
 def _run_searches(

@@ -12,7 +12,7 @@ from string import Template
 
 from tfpm_core import __version__
 from tfpm_core.files import FilePath, draft, text_output
-from tfpm_core.reporting.reading import read_predictions
+from tfpm_core.reading_results import read_predictions
 from tfpm_core.reporting.summary import Summary
 from tfpm_core.tables import as_text, write_table
 

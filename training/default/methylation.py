@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from tfpm_core.learning.metrics import Scored
 
-# Yin's labels, in the order of tfpm_core.default_model.PREFERENCES
+# Yin's labels, in the order of tfpm_core.vocabulary.PREFERENCES
 CLASSES = ("plus", "minus", "neutral")
 # each is averaged over: a blunt vote speaks for the family, and a sharp one for the nearest TF
 _SHARPNESSES = ((16,), (24,), (8, 32), (12, 40), (6, 16, 40))

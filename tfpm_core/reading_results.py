@@ -1,18 +1,19 @@
 """Read a prediction table back, also after a spreadsheet has saved it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.files import FilePath, display_name
 from tfpm_core.results import Prediction
 from tfpm_core.tables import parse_number, read_with_header
+from tfpm_core.vocabulary import PREFERENCES, Call, Status
 
 _WORDS = {
-    "status": ("ok", "warning", "skipped"),
-    "dbp_call": ("yes", "no"),
-    "tf_call": ("yes", "no"),
-    "methyl_call": ("methylated", "unmethylated", "indifferent", "unknown"),
+    "status": get_args(Status),
+    "dbp_call": get_args(Call),
+    "tf_call": get_args(Call),
+    "methyl_call": (*PREFERENCES, "unknown"),
 }
 _WHOLE_NUMBERS = ("length", "region_start", "region_end")
 
