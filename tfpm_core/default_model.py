@@ -74,7 +74,9 @@ def is_comparable(model: Model, family: str, measured_family: str, similarity: f
     """Tell whether a TF is like enough to a measured one to infer its methylation preference."""
     # bacteria have cold-shock domains too, so sharing that family says nothing
     shared = set(family.split(",")) & set(measured_family.split(",")) - {"unknown", "CSD"}
-    return similarity >= model.thresholds["similarity" if shared else "similarity_across_families"]
+    needed = "similarity" if shared else "similarity_across_families"
+    # all zinc fingers are somewhat alike, whatever they bind
+    return similarity >= model.thresholds["similarity_of_zinc_fingers" if shared == {"C2H2 ZF"} else needed]
 
 
 def strongest_region(evidence: NDArray[np.float32]) -> tuple[int, int]:

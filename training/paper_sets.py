@@ -54,7 +54,8 @@ def liu_tfs(data: Path, split: str) -> Labelled:
 def first_papers_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
     """Archive the first paper's own PSSMs. Also return the sequences that have none."""
     sets = liu_tfs(data, "training"), liu_tfs(data, "independent")
-    sequence_of = {p.id: p.sequence for one in sets for p in one.proteins}
+    # three ids stand for two isoforms each
+    sequence_of = {(p.id, len(p.sequence)): p.sequence for one in sets for p in one.proteins}
     missing, path = set(sequence_of.values()), work / "first_paper.npz"
     header = Header("pssm", "import", database={"name": "the first paper's own PSSMs"})
     with (
@@ -63,9 +64,9 @@ def first_papers_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
     ):
         for member in files:
             if handle := files.extractfile(member):
-                sequence = sequence_of[Path(member.name).stem.split("_", 1)[1]]
                 values = np.loadtxt(io.BytesIO(handle.read()), delimiter=",").astype(np.int16)
-                if sequence in missing and len(values) == len(sequence):
+                sequence = sequence_of.get((Path(member.name).stem.split("_", 1)[1], len(values)))
+                if sequence and sequence in missing:
                     archive.add(sequence, Profile("pssm", sequence, values))
                     missing.remove(sequence)
     return path, missing

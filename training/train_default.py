@@ -34,7 +34,7 @@ CREDITS = [
     "UniSwiss (Hu 2021), PDB14189 (Ma 2016, Du 2019), DRBPPred-GAT's RNA binders, Liu 2020",
     "Methylation calls (Yin 2017, Science 356:eaaj2239)",
 ]
-THRESHOLDS = {"family": 0.5, "similarity": 0.15, "similarity_across_families": 0.6}
+THRESHOLDS = {"family": 0.5, "similarity": 0.15, "similarity_of_zinc_fingers": 0.5, "similarity_across_families": 0.6}
 
 
 def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, dict[str, Any]]:

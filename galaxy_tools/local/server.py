@@ -88,7 +88,6 @@ def _settings(folder: Path, url: str, key: str, job: dict[str, Any]) -> dict[str
         "id_secret": "only-for-loopback",
         "galaxy_infrastructure_url": url,
         "log_level": "INFO",
-        "job_handler_monitor_sleep": 0.2,
         "job_config": {
             "runners": {
                 "local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2},

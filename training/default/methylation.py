@@ -13,7 +13,7 @@ from tfpm_core.learning.metrics import Scored
 # Yin's labels, in the order of tfpm_core.vocabulary.PREFERENCES
 CLASSES = ("plus", "minus", "neutral")
 # each is averaged over: a blunt vote speaks for the family, and a sharp one for the nearest TF
-_SHARPNESSES = ((16,), (24,), (8, 32), (12, 40), (6, 16, 40))
+_SHARPNESSES = ((8, 32), (12, 40), (6, 16, 40), (16, 48))
 _NEUTRAL_CREDITS = (0.05, 0.2, 0.3, 0.45)
 
 

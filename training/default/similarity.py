@@ -22,6 +22,9 @@ CHANCE_SCORE = 12
 
 def region_codes(codes: Tensor, evidence: Tensor) -> Tensor:
     """Return the residues of the blocks with most evidence of a DNA-binding domain, in order."""
+    # a domain's flanks touch DNA too, as the arm of a homeodomain does
+    padded = tf.pad(evidence, [[1, 1]])
+    evidence = tf.maximum(evidence, tf.maximum(padded[2:], padded[:-2]) / 2)
     strong = tf.reduce_sum(tf.cast(evidence >= 0.3 * tf.reduce_max(evidence), tf.int32))
     chosen = tf.math.top_k(evidence, tf.minimum(strong, MOST_BLOCKS)).indices
     blocks = -tf.math.top_k(-chosen, tf.size(chosen)).values
