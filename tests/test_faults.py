@@ -158,7 +158,7 @@ def test_ctrl_c_keeps_the_old_output(tfpm, stage):
     learning = ("pipe", *TABLE[1:], "--task", "tf", "--search-repeats", 500)
     process = start(stage, *(learning if stage in ("train", "evaluate") else ["pipe"]), "-o", "out")
     with open("pipe", "w") as pipe:
-        pipe.write(TABLE[0].read_text())
+        print(TABLE[0].read_text(), file=pipe, flush=True)
         if stage in ("train", "evaluate"):
             pipe.close()
             wait_until(lambda: psutil.Process(process.pid).cpu_times().user > 3)

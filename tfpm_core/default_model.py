@@ -76,7 +76,10 @@ def is_comparable(model: Model, family: str, measured_family: str, similarity: f
     shared = set(family.split(",")) & set(measured_family.split(",")) - {"unknown", "CSD"}
     needed = "similarity" if shared else "similarity_across_families"
     # all zinc fingers are somewhat alike, whatever they bind
-    return similarity >= model.thresholds["similarity_of_zinc_fingers" if shared == {"C2H2 ZF"} else needed]
+    return (
+        similarity
+        >= model.thresholds["similarity_of_zinc_fingers" if shared == {"C2H2 ZF"} else needed]
+    )
 
 
 def strongest_region(evidence: NDArray[np.float32]) -> tuple[int, int]:

@@ -34,7 +34,12 @@ CREDITS = [
     "UniSwiss (Hu 2021), PDB14189 (Ma 2016, Du 2019), DRBPPred-GAT's RNA binders, Liu 2020",
     "Methylation calls (Yin 2017, Science 356:eaaj2239)",
 ]
-THRESHOLDS = {"family": 0.5, "similarity": 0.15, "similarity_of_zinc_fingers": 0.5, "similarity_across_families": 0.6}
+THRESHOLDS = {
+    "family": 0.5,
+    "similarity": 0.15,
+    "similarity_of_zinc_fingers": 0.5,
+    "similarity_across_families": 0.6,
+}
 
 
 def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, dict[str, Any]]:
@@ -70,7 +75,7 @@ def write_model(
     calibrations: dict[str, Calibration],
     examples: Sequence[Example],
 ) -> None:
-    network = stages.network(stages.cooled(held_out))
+    network = stages.network(stages.finished(held_out))
     predict_methylation, entries = fit_methylation(network, stages.splits.data)
     sequences = [example.entry.sequence for example in examples]
     samples = (
@@ -101,7 +106,7 @@ def write_model(
 
 def main(stages: Stages, models: Sequence[str]) -> None:
     validation = stages.splits.validation()
-    network = stages.network(stages.cooled(held_out=True))
+    network = stages.network(stages.finished(held_out=True))
     logits = call_logits(network, [example.entry.sequence for example in validation])
     calibrations = {
         task: calibrate(validation, logits[:, index], task)

@@ -12,7 +12,7 @@ from server import PASSWORD, ROOT, TFPM_BIN, USER, WORKFLOWS, import_workflow
 
 SCREENSHOTS = ROOT / ".work/screenshots"
 OFFLINE = "gpu quic background-networking component-update sync".split()
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def page():
         flags = ["--no-first-run", *(f"--disable-{name}" for name in OFFLINE)]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         context = browser.new_context(viewport={"width": 1700, "height": 1000})
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(60_000)
         context.route(
             lambda url: not url.startswith(("http://127.0.0.1:", "file:")),
             lambda route: route.abort(),
@@ -47,7 +47,7 @@ def test_paste_run_and_read(galaxy, logged_in):
     page.click("#activity-upload")
     page.click("#btn-new")
     page.fill("textarea.upload-text-content", (ROOT / "test-data/queries.fasta").read_text())
-    page.click("#btn-start")
+    page.click("#btn-start:visible")
 
     def datasets():
         return history.api("GET", f"histories/{history.id}/contents")
@@ -74,7 +74,7 @@ def test_workflow_opens_without_a_warning(galaxy, logged_in, path):
     expect(nodes).to_have_count(path.read_text().count('"position"'))
     page.wait_for_timeout(1500)
     page.screenshot(path=SCREENSHOTS / f"{path.stem}.png")
-    expect(page.get_by_text("Issues loading this workflow")).to_have_count(0)
+    expect(page.get_by_text("Issues loading this workflow")).to_be_hidden()
     expect(page.locator(".node-error, .connection .invalid")).to_have_count(0)
     boxes = [node.bounding_box() for node in nodes.all()]
     for index, a in enumerate(boxes):

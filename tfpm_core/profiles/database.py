@@ -252,6 +252,11 @@ def _open_blast(programs: Programs, prefix: Path, part: Part, scratch: Path) -> 
         listing = programs.run(*command, "-info")
     except ProgramError as error:
         raise TfpmError(f"the BLAST database {prefix} is incomplete: {error}") from error
+    # the listing reads only the index, so it succeeds without the sequences
+    for volume in re.findall(r"\t(.+)", listing.partition("\nVolumes:")[2]):
+        for needed in (f"{volume}.phr", f"{volume}.psq"):
+            if not Path(needed).is_file():
+                raise TfpmError(f"the BLAST database is incomplete: {needed} is missing")
     size = re.search(r"([\d,]+) sequences; ([\d,]+) total", listing)
     sequences, residues = (int(n.replace(",", "")) for n in size.groups()) if size else (0, 0)
     description = {"name": prefix.name, "sequences": sequences, "residues": residues}

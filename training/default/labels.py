@@ -58,7 +58,7 @@ def best_spans(domains: Iterable[Domain]) -> list[Span]:
     return sorted(kept, key=lambda span: span.start)
 
 
-def curated_tf(entry: Entry) -> bool | None:
+def curated_tf(entry: Entry, domains: Iterable[Domain]) -> bool | None:
     """Return the verdict of the curated catalogues, where they have one."""
     lists = set(entry.lists)
     if lists & {"lambert_tf", "held_out_yeast_1", "held_out_liu_1"}:
@@ -69,6 +69,9 @@ def curated_tf(entry: Entry) -> bool | None:
         return True if entry.family != "Unknown" else None
     if "liu_tf" in lists and "liu_other" not in lists:
         return True
+    # the catalogues pass over pseudogenes and some copies of TFs, so silence does not beat a domain
+    if any(passes and profile in families.DECISIVE for _, profile, *_, passes in domains):
+        return None
     return False if lists & {"human", "liu_other", "held_out_liu_0"} else None
 
 
@@ -130,7 +133,7 @@ def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int
         hits[domain[0]].append(domain)
     verdicts = defaultdict(set)
     for index in indices:
-        verdicts[entries[index].cluster].add(curated_tf(entries[index]))
+        verdicts[entries[index].cluster].add(curated_tf(entries[index], hits[index]))
 
     examples = []
     for index in indices:
@@ -143,7 +146,7 @@ def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int
         )
         # close homologs share a catalogue's verdict, unless it is split among them
         shared = verdicts[entry.cluster] - {None}
-        tf = curated_tf(entry)
+        tf = curated_tf(entry, hits[index])
         if tf is None:
             tf = next(iter(shared)) if len(shared) == 1 else inferred_tf(entry, spans, weak)
         if tf and not weak and "cisbp" in entry.lists and "lambert_tf" not in entry.lists:

@@ -17,6 +17,7 @@ from training.default.settings import Settings
 
 BATCH_RESIDUES = 24_576
 BATCH_PROTEINS = 120
+WHOLE = 2000
 UNLABELLED = -1
 FINGER_LINKER = encode("TGEKP")
 
@@ -101,7 +102,7 @@ class Emitter:
 
 
 class Sampler:
-    """An endless, seeded source of batches."""
+    """An endless, seeded source of batches: of short crops, or mostly of `whole` proteins."""
 
     def __init__(
         self,
@@ -110,8 +111,9 @@ class Sampler:
         terms: Sequence[str],
         settings: Settings,
         seed: int,
+        whole: bool = False,
     ) -> None:
-        self.examples, self.settings = examples, settings
+        self.examples, self.settings, self.whole = examples, settings, whole
         self.random = np.random.default_rng(seed)
         self.cumulative = np.cumsum(sampling_weights(examples, settings))
         self.class_index = {name: index for index, name in enumerate(domain_classes(profiles))}
@@ -132,9 +134,13 @@ class Sampler:
         """Cut a window of the protein that holds a DNA-binding domain, where one is known."""
         random, sequence = self.random, example.entry.sequence
         spans: list[Span] = example.tf_spans if example.tf else example.spans
-        # the whole protein is needed to find a binding site whose place is not known
         longest = random.choice([160, 256, 448, 1280], p=[0.2, 0.4, 0.32, 0.08])
-        size = min(len(sequence), max(longest, 640) if example.dbp and not spans else longest)
+        if self.whole and (not spans or random.random() < 0.6):
+            longest = WHOLE
+        elif example.dbp and not spans:
+            # a binding site whose place is not known could be anywhere
+            longest = max(longest, 640)
+        size = min(len(sequence), longest)
         low, high = 0, len(sequence) - size
         if spans:
             anchor = spans[random.integers(len(spans))]

@@ -14,6 +14,7 @@ class Settings:
     weight_decay: float = 0.05
     steady_steps: int = 16_000
     cooling_steps: int = 7000
+    polishing_steps: int = 2500
     shares: dict[str, float] = field(
         default_factory=lambda: {"tf": 0.16, "binder": 0.17, "hard": 0.07, "other": 0.6}
     )

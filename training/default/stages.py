@@ -1,7 +1,7 @@
 """The recipe's stages, each saved so that a stopped run goes on where it was.
 
 Both models share a long steady stage on the data that the held-out rule allows. Each then cools
-down on its own data, with the same settings.
+down and is polished on its own data, with the same settings.
 """
 
 import gc
@@ -54,15 +54,28 @@ class Stages:
             weights = self._run(name, weights, lambda: self.training, steps, lambda _: 1, seed=done)
         return weights
 
-    def cooled(self, held_out: bool) -> Path:
+    def finished(self, held_out: bool) -> Path:
         """Return the weights of the held-out model, or of the one fitted on everything."""
-        return self._run(
-            f"{'held_out' if held_out else 'everything'}_{self.settings.steady_steps}",
+        settings = self.settings
+        name = f"{'held_out' if held_out else 'everything'}_{settings.steady_steps}"
+        examples = (lambda: self.training) if held_out else self.splits.everything
+        cooled = self._run(
+            name,
             self.steady(),
-            (lambda: self.training) if held_out else self.splits.everything,
-            self.settings.cooling_steps,
+            examples,
+            settings.cooling_steps,
             lambda done: 1 - done**0.7,
             seed=1,
+        )
+        # crops train quickly, but teach the network that a long protein is a DNA binder
+        return self._run(
+            f"{name}_polished",
+            cooled,
+            examples,
+            settings.polishing_steps,
+            lambda done: 0.2 * (1 - done),
+            seed=2,
+            whole=True,
         )
 
     def _run(
@@ -73,12 +86,13 @@ class Stages:
         steps: int,
         rate_at: Callable[[float], float],
         seed: int,
+        whole: bool = False,
     ) -> Path:
         path = self.folder / f"{name}.weights.h5"
         if not path.exists():
             logging.info("training %s", name)
             terms = self.splits.common_terms(self.settings.go_terms)
-            sampler = Sampler(examples(), self.splits.profiles, terms, self.settings, seed)
+            sampler = Sampler(examples(), self.splits.profiles, terms, self.settings, seed, whole)
             network = self.network(start, self.settings.precision)
             gc.freeze()
             fitting.fit(network, sampler, self.settings, steps, rate_at)
