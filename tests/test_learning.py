@@ -252,6 +252,21 @@ def test_unusable_recipes_are_refused(tfpm):
     )
 
 
+@pytest.mark.parametrize(("length", "residues"), [(1500, 200), (304, 17), (100, 90)])
+def test_cnn_skips_padding_with_the_same_result(length, residues):
+    from tfpm_core.learning.cnn import Network, trimmed
+
+    generator, network = np.random.default_rng(0), Network(length)
+    values = generator.integers(-5, 9, (residues, 20), dtype=np.int16)
+    windows = windows_of(Profile("pssm", "A" * residues, values), length)
+    network(windows)
+    # without biases, padding would count for nothing
+    network.set_weights([generator.normal(0, 0.04, w.shape) for w in network.get_weights()])
+    short = trimmed(windows, residues)
+    assert short.shape[-1] < residues + 64
+    assert np.allclose(network(short), network(windows), atol=1e-6)
+
+
 def test_cnn_is_seeded_and_scores_long_proteins_in_windows(tfpm):
     recipe = ("--classifier", "cnn", "--profiles", PSSMS, "--input-length", 48, "--epochs", 1)
     tables = []

@@ -35,8 +35,8 @@ def swissprot_database(work: Path) -> Path:
 def small_hhsuite_database(data: Path, work: Path, threads: int | None) -> Path:
     """Build an HH-suite database of 20,000 Swiss-Prot sequences, with PDB186's homologs.
 
-    Building takes time for each residue, so hits of over 700 residues are taken only from a
-    protein's best 20, and the rest is filled with sequences of up to 150, drawn at random.
+    Building takes time for each residue, so it takes each protein's best 5 hits, those of up to
+    500 residues among its best 40, and then sequences of up to 90, drawn at random.
     """
     folder, fasta = work / "small_hhsuite", work / "small_hhsuite.fasta"
     if folder.exists():
@@ -54,11 +54,11 @@ def small_hhsuite_database(data: Path, work: Path, threads: int | None) -> Path:
     homologs = [
         sequence
         for query in sorted(hits)
-        for rank, sequence in enumerate(hits[query])
-        if rank < 20 or len(sequence) <= 700
+        for rank, sequence in enumerate(hits[query][:40])
+        if rank < 5 or len(sequence) <= 500
     ]
     others = public_data.read_sequences(work / "swissprot.fasta")
-    short = [sequence for _, sequence in others if 30 <= len(sequence) <= 150]
+    short = [sequence for _, sequence in others if 30 <= len(sequence) <= 90]
     random.Random(0).shuffle(short)
     write_numbered(list(dict.fromkeys(homologs + short))[:SMALL_DATABASE_SIZE], fasta)
     name = "20,000 of Swiss-Prot 2014_01"

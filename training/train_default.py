@@ -29,7 +29,6 @@ CREDITS = [
     "Swiss-Prot 2014_01 with GO terms (UniProt, CC BY 4.0)",
     "CIS-BP 2.0 (Lambert 2019), mapped by O. Fornes (CC BY-SA 4.0)",
     "Human TFs and rejected candidates (Lambert 2018)",
-    "BacTFDB (Oliveira Monteiro 2022)",
     "Pfam (CC0) and iTAK (Zheng 2016, MIT) profiles",
     "UniSwiss (Hu 2021), PDB14189 (Ma 2016, Du 2019), DRBPPred-GAT's RNA binders, Liu 2020",
     "Methylation calls (Yin 2017, Science 356:eaaj2239)",

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import keras
-
 from tfpm_core import Labelled, Recipe, evaluate, train
 from tfpm_core.learning.saving import amend_card
 from training.command import MODELS, parse_options
@@ -11,12 +9,11 @@ from training.paper_sets import first_papers_pssms, liu_tfs, without, without_co
 from training.profile_sets import PaperProfiles
 
 # the rate in the paper's text, which needs far fewer epochs than the one in its code
-RECIPE = Recipe("cnn", learning_rate=0.001, seed=18)
+RECIPE = Recipe("cnn", learning_rate=0.001, epochs=22, seed=18)
 
 
 def training_set(data: Path, work: Path) -> tuple[Labelled, Path]:
     """Return the paper's training set, less three sequences with both labels, and its PSSMs."""
-    keras.config.set_dtype_policy("mixed_bfloat16")
     archive, missing = first_papers_pssms(data, work)
     return without_conflicts(without(liu_tfs(data, "training"), missing)), archive
 

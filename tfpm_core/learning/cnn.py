@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +11,7 @@ import onnx
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.folds import make_folds
+from tfpm_core.learning.folds import Indices, make_folds
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.saving import OPSET, store_at_half_precision
@@ -28,6 +29,8 @@ except ImportError as error:
     ) from error
 
 MEMBERS = 5
+_BATCH = 16
+_POOLED = 16  # residues in a column of the last block
 
 log = logging.getLogger(__name__)
 
@@ -39,30 +42,67 @@ def use_threads(threads: int) -> None:
         tf.config.threading.set_inter_op_parallelism_threads(1)
 
 
-def build_network(length: int) -> keras.Model:
-    layers = keras.layers
-    steps = [keras.Input((20, length)), layers.Reshape((20, length, 1))]
-    for filters in (32, 64, 128, 256):
-        steps += [layers.Conv2D(filters, 3, padding="same", activation="relu")]
-        steps += [layers.MaxPooling2D(2), layers.Dropout(0.2)]
-    steps.append(layers.GlobalAveragePooling2D())
-    for _ in range(2):
-        steps += [layers.Dense(256, activation="relu"), layers.Dropout(0.2)]
-    return keras.Sequential([*steps, layers.Dense(2, activation="softmax", dtype="float32")])
+class Network(keras.Model):
+    """The paper's network. It also takes `trimmed` windows, with the same result in less time."""
+
+    def __init__(self, length: int) -> None:
+        super().__init__()
+        layers, blocks, dense = keras.layers, [], []
+        for filters, padding in ((32, "same"), (64, "same"), (128, "same"), (256, "valid")):
+            # on AVX2, oneDNN is a hundred times slower if it pads the last two rows itself
+            blocks += [layers.ZeroPadding2D(1)] if padding == "valid" else []
+            blocks += [layers.Conv2D(filters, 3, padding=padding), layers.MaxPooling2D(2)]
+            # ReLU commutes with max-pooling, and has a quarter of the work after it
+            blocks += [layers.ReLU(), layers.Dropout(0.2)]
+        for _ in range(2):
+            dense += [layers.Dense(256, activation="relu"), layers.Dropout(0.2)]
+        self.length = length
+        self.convolve = keras.Sequential([keras.Input((20, None, 1)), *blocks])
+        self.classify = keras.Sequential([*dense, layers.Dense(2, activation="softmax")])
+
+    def call(self, windows: Any, training: bool = False) -> Any:
+        features = self.convolve(windows[..., None], training=training)[:, 0]
+        total, columns = tf.reduce_sum(features, axis=1), self.length // _POOLED
+        if windows.shape[-1] != self.length:
+            # every column of padding has the same features
+            blank = self.convolve(tf.zeros((1, 20, 3 * _POOLED, 1)))[:, 0, 1]
+            total += tf.cast(columns - tf.shape(features)[1], tf.float32) * blank
+        return self.classify(total / columns, training=training)
+
+
+def trimmed(windows: Any, longest: int) -> Any:
+    """Drop whole columns of padding, keeping a margin that the convolutions cannot see across."""
+    length = windows.shape[-1]
+    return windows[..., : length - max((length - longest) // _POOLED - 3, 0) * _POOLED]
+
+
+def _batches(windows: Any, data: Dataset, rows: Indices, random: np.random.Generator) -> Any:
+    """Batch proteins of about one length, in a new mix for each epoch."""
+    lengths = np.array([len(profile.values) for profile in data.inputs])
+    starts = np.arange(0, len(rows), _BATCH)
+
+    def epoch() -> Iterator[tuple[Any, Any]]:
+        order = rows[np.argsort(lengths[rows] * random.uniform(0.9, 1.1, len(rows)))]
+        for start in random.permutation(starts):
+            batch = order[start : start + _BATCH]
+            yield trimmed(windows[batch], lengths[batch].max()), data.labels[batch]
+
+    signature = tf.TensorSpec((None, 20, None)), tf.TensorSpec([None], tf.int32)
+    batches = tf.data.Dataset.from_generator(epoch, output_signature=signature)
+    return batches.apply(tf.data.experimental.assert_cardinality(len(starts)))
 
 
 def train_member(windows: Any, data: Dataset, recipe: Recipe, member: int) -> keras.Model:
     """Train on four of five folds, stopping by the loss on the fifth."""
     train, check = make_folds(data.labels, data.groups, MEMBERS, recipe.seed)[member]
     keras.utils.set_random_seed(recipe.seed + member)
-    network = build_network(recipe.input_length)
+    network, random = Network(recipe.input_length), np.random.default_rng(recipe.seed + member)
+    network(windows[:1])
     network.compile(keras.optimizers.Adam(recipe.learning_rate), "sparse_categorical_crossentropy")
-    labels = data.labels.astype(np.int32)
     history = network.fit(
-        windows[train],
-        labels[train],
-        validation_data=(windows[check], labels[check]),
-        batch_size=16,
+        _batches(windows, data, train, random),
+        validation_data=_batches(windows, data, check, np.random.default_rng(0)),
+        shuffle=False,
         epochs=recipe.epochs,
         callbacks=[
             keras.callbacks.EarlyStopping(patience=10, restore_best_weights=True),
@@ -91,14 +131,7 @@ class Ensemble:
         self.input = {"type": "profile", "kind": data.inputs[0].kind, "length": self.length}
         self.chosen: dict[str, Any] = {}
         windows = first_windows(data, self.length)
-        trained = [train_member(windows, data, recipe, member) for member in range(MEMBERS)]
-        # whatever precision they were trained at, they predict at single precision
-        policy = keras.config.dtype_policy()
-        keras.config.set_dtype_policy("float32")
-        self.members = [build_network(self.length) for _ in trained]
-        keras.config.set_dtype_policy(policy)
-        for member, network in zip(self.members, trained, strict=True):
-            member.set_weights(network.get_weights())
+        self.members = [train_member(windows, data, recipe, member) for member in range(MEMBERS)]
         self._signature = [tf.TensorSpec((None, 20, self.length), tf.float32, "profile")]
         self._median = tf.function(self._vote, input_signature=self._signature)
 

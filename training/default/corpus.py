@@ -6,7 +6,6 @@ from pathlib import Path
 
 from training import public_data
 from training.default import homology
-from training.default.families import LISTED_FAMILIES
 from training.swissprot import read_swissprot
 
 DNA_BINDING = "GO:0003677"
@@ -65,12 +64,6 @@ def gather(data: Path) -> list[Entry]:
             entry = note(swissprot[row["accession"]].sequence, gene, verdicts[is_tf.get(gene)])
             entry.name, entry.species = gene, "Homo sapiens"
 
-    for row in public_data.read_rows(
-        data / "catalogues/bactfdb.txt.gz", "|", "accession _ _ family"
-    ):
-        # most of this list is not TFs, so only named families are taken from it
-        if row["family"] in LISTED_FAMILIES and row["accession"] in swissprot:
-            entries[swissprot[row["accession"]].sequence].family = row["family"]
     for row in public_data.six_species_tfs(data):
         entry = note(row["sequence"], row["gene"], "cisbp")
         entry.name, entry.species, entry.family = row["gene"], row["species"], row["family"]

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pyhmmer
 from xopen import xopen
@@ -17,22 +18,39 @@ Domain = tuple[int, str, int, int, float, bool]
 def read_profiles(data: Path, files: Iterable[str] = PROFILE_FILES) -> list[pyhmmer.plan7.HMM]:
     profiles: list[pyhmmer.plan7.HMM] = []
     for file in files:
-        with xopen(data / f"catalogues/{file}.hmm.gz", "rb") as handle:
-            profiles.extend(pyhmmer.plan7.HMMFile(io.BytesIO(handle.read())))
+        with xopen(data / f"catalogues/{file}.hmm.gz", "rt") as handle:
+            profiles += parse_profiles(handle.read())
     return profiles
+
+
+def _digitised(named: Iterable[tuple[object, str]]) -> "pyhmmer.easel.DigitalSequenceBlock[Any]":
+    texts = (pyhmmer.easel.TextSequence(name=str(name), sequence=text) for name, text in named)
+    return pyhmmer.easel.TextSequenceBlock(texts).digitize(AMINO)
+
+
+def grow_profiles(seeds: dict[str, str], sequences: Sequence[str]) -> str:
+    """Grow each named seed into a profile of its homologs, and return all in HMMER's format."""
+    file, queries, targets = (
+        io.BytesIO(),
+        _digitised(seeds.items()),
+        _digitised(enumerate(sequences)),
+    )
+    # a strict threshold and few rounds keep a helix-turn-helix from drifting into its cousins
+    results = pyhmmer.jackhmmer(queries, targets, max_iterations=3, incE=1e-6, incdomE=1e-6)
+    for name, result in zip(seeds, results, strict=True):
+        result.hmm.name = name
+        result.hmm.write(file)
+    return file.getvalue().decode()
+
+
+def parse_profiles(text: str) -> list[pyhmmer.plan7.HMM]:
+    return list(pyhmmer.plan7.HMMFile(io.BytesIO(text.encode())))
 
 
 def scan(profiles: Sequence[pyhmmer.plan7.HMM], sequences: Sequence[str]) -> list[Domain]:
     """Return all domains of 12 bits or more: weak ones locate a listed TF's region."""
-    targets = pyhmmer.easel.DigitalSequenceBlock(
-        AMINO,
-        (
-            pyhmmer.easel.TextSequence(name=str(index), sequence=text).digitize(AMINO)
-            for index, text in enumerate(sequences)
-        ),
-    )
     domains = []
-    for hits in pyhmmer.hmmsearch(profiles, targets, T=12, domT=8):
+    for hits in pyhmmer.hmmsearch(profiles, _digitised(enumerate(sequences)), T=12, domT=8):
         profile = hits.query
         whole, single = profile.cutoffs.gathering or (30.0, 30.0)
         for hit in hits:

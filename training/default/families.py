@@ -5,8 +5,38 @@ def _by_profile(profiles_by_family: dict[str, str]) -> dict[str, str]:
     return {name: family for family, names in profiles_by_family.items() for name in names.split()}
 
 
-# A hit alone makes a TF. Names are CIS-BP's, or the usual bacterial ones.
-DECISIVE = _by_profile(
+# Families that the profile files lack: a member's name in the corpus, and its DNA-binding region.
+# These are model-labelled, and each grows into a profile.
+SEEDS = {
+    "BES1": ("BZR1", 18, 105),
+    "Leafy": ("LFY", 230, 390),
+    "LOB": ("AS2", 7, 109),
+    "NRF1": ("NRF1", 100, 285),
+    "SRS": ("O65517", 90, 140),
+    "ZF-HD": ("Q9SEZ1", 152, 215),
+    "CII": ("P03042", 5, 80),
+    "CitB": ("O34534", 150, 224),
+    "ComK": ("P40396", 10, 160),
+    "Cro": ("P03040", 0, 60),
+    "CtsR": ("P37568", 2, 74),
+    "FapR": ("A4IM62", 4, 66),
+    "FlhD": ("A1W9V0", 0, 104),
+    "HrcA": ("P25499", 0, 78),
+    "Mor": ("P23848", 28, 120),
+    "NikR": ("O58316", 0, 50),
+    "NrdR": ("A0JVB0", 0, 48),
+    "Ogr": ("P12551", 0, 50),
+    "PurR": ("P37551", 0, 73),
+    "ROK": ("P94490", 6, 80),
+    "Ros": ("Q04152", 68, 138),
+    "SorC": ("P39140", 2, 56),
+    "Spo0A": ("P06534", 152, 262),
+    "SpoIIID": ("P15281", 0, 82),
+    "TrpR": ("O84171", 20, 94),
+}
+
+# A hit alone makes a TF. Names are CIS-BP's, or else the usual ones.
+DECISIVE = {f"{name}_seed": name for name in SEEDS} | _by_profile(
     {
         "ABF1": "BAF1_ABF1",
         "AFT": "AFT",
@@ -141,20 +171,7 @@ SUGGESTIVE = _by_profile(
     }
 )
 
-# Families without a profile, known from CIS-BP and BacTFDB, and roughly where they bind DNA.
-LISTED_FAMILIES = {
-    "CodY": slice(-100, None),
-    "CtsR": slice(0, 72),
-    "FlhC": slice(None),
-    "FlhD": slice(None),
-    "HrcA": slice(0, 75),
-    "Leafy": slice(-190, -25),
-    "LOB": slice(5, 115),
-    "MetJ": slice(10, 70),
-    "TrpR": slice(40, None),
-}
-
-FAMILY_OF_PROFILE = DECISIVE | SUGGESTIVE | {f"{name} region": name for name in LISTED_FAMILIES}
+FAMILY_OF_PROFILE = DECISIVE | SUGGESTIVE
 
 # CIS-BP names these combinations of domains.
 COMPOUND_FAMILIES = {

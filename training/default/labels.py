@@ -152,9 +152,6 @@ def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int
         if tf and not weak and "cisbp" in entry.lists and "lambert_tf" not in entry.lists:
             # CIS-BP lists genes, and some of their isoforms lack the domain
             tf = None if entry.family in families.FAMILY_OF_PROFILE.values() else tf
-        if entry.family in families.LISTED_FAMILIES:
-            start, end, _ = families.LISTED_FAMILIES[entry.family].indices(len(entry.sequence))
-            tf, weak = True, [Span(f"{entry.family} region", start, end)]
         if tf:
             examples.append(Example(entry, True, True, family_of(entry, weak), weak))
         else:

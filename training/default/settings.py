@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Settings:
-    windows: int = 384
+    windows: int = 416
     motifs: int = 192
     width: int = 160
     depth: int = 4
@@ -26,4 +26,4 @@ class Settings:
     class_weight: float = 3.0
     go_terms: int = 600
     go_weight: float = 8.0
-    precision: str = "mixed_bfloat16"  # "float32" is quicker on processors without bfloat16
+    precision: str = "float32"  # "mixed_bfloat16" is quicker, but only on processors that have it

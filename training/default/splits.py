@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from training import public_data
-from training.default import domains, homology
+from training.default import domains, families, homology
 from training.default.corpus import Entry, build_corpus
 from training.default.labels import Example, label
 
@@ -27,11 +27,21 @@ class Splits:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.work = data, work
         work.mkdir(parents=True, exist_ok=True)
-        self.profiles = domains.read_profiles(data)
         corpus = self.cached("corpus", lambda: [asdict(entry) for entry in build_corpus(data)])
         self.entries = [Entry(**fields) for fields in corpus]
         self.sequences = [entry.sequence for entry in self.entries]
+        seeded = domains.parse_profiles(self.cached("seeded_profiles", self.grow_seeds))
+        self.profiles = domains.read_profiles(data) + seeded
         self.domains = self.cached("domains", lambda: domains.scan(self.profiles, self.sequences))
+
+    def grow_seeds(self) -> str:
+        """Build the missing families' profiles; no held-out protein's homolog takes part."""
+        known = {self.entries[index].name: self.sequences[index] for index in self.allowed}
+        seeds = {
+            f"{family}_seed": known[name][start:end]
+            for family, (name, start, end) in families.SEEDS.items()
+        }
+        return domains.grow_profiles(seeds, [self.sequences[i] for i in self.training_indices])
 
     def cached(self, name: str, compute: Callable[[], Any]) -> Any:
         path = self.work / f"{name}.json"
