@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,10 @@ TFPM_BIN = os.environ.get("TFPM_BIN", str(ROOT / ".venv/bin"))
 # planemo's own test account
 USER, PASSWORD = "planemo@galaxyproject.org", "planemo"
 
+_WORKER = (
+    "celery --app galaxy.celery worker --pool threads --concurrency 2 "
+    "--queues celery,galaxy.internal,galaxy.external"
+)
 _TOOLBOX = """<toolbox>
     <tool file="data_source/upload.xml"/>
     <section id="tfpm" name="Transcription factors (tfpm)">{tools}</section>
@@ -72,7 +76,7 @@ def _settings(folder: Path, url: str, key: str, job: dict[str, Any]) -> dict[str
     ]
     switched_off = (
         "conda_auto_init conda_auto_install involucro_auto_init enable_mulled_containers "
-        "tool_training_recommendations enable_tool_shed_check biotools_use_api enable_celery_tasks"
+        "tool_training_recommendations enable_tool_shed_check biotools_use_api"
     )
     return dict.fromkeys(switched_off.split(), False) | {
         "data_dir": str(folder / "data"),
@@ -88,6 +92,9 @@ def _settings(folder: Path, url: str, key: str, job: dict[str, Any]) -> dict[str
         "id_secret": "only-for-loopback",
         "galaxy_infrastructure_url": url,
         "log_level": "INFO",
+        # a standing worker saves each upload and job many seconds of importing Galaxy
+        "enable_celery_tasks": True,
+        "metadata_strategy": "directory_celery" if job["runner"] == "local" else "directory",
         "job_config": {
             "runners": {
                 "local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2},
@@ -124,17 +131,20 @@ def running_galaxy(
     environment = os.environ | {
         "PATH": f"{PROGRAMS}:{os.environ['PATH']}",
         "VIRTUAL_ENV": sys.prefix,
+        "GALAXY_CONFIG_FILE": str(folder / "galaxy.yml"),
     }
-    command = [str(PROGRAMS / "galaxy-web"), "-c", "galaxy.yml", "-b", address]
-    with (
-        (folder / "galaxy.log").open("w") as log,
-        subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log) as server,
-    ):
-        try:
-            _wait_for(galaxy, server)
-            yield galaxy
-        finally:
-            server.terminate()
+    with (folder / "galaxy.log").open("w") as log, ExitStack() as processes:
+
+        def start(command: str) -> "subprocess.Popen[bytes]":
+            process = subprocess.Popen(
+                command.split(), cwd=folder, env=environment, stdout=log, stderr=log
+            )
+            processes.callback(processes.enter_context(process).terminate)
+            return process
+
+        _wait_for(galaxy, start(f"galaxy-web -c galaxy.yml -b {address}"))
+        start(_WORKER)
+        yield galaxy
 
 
 def _wait_for(galaxy: Galaxy, server: "subprocess.Popen[bytes]") -> None:
