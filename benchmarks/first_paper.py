@@ -86,17 +86,17 @@ def cnn(profiles: PaperProfiles) -> None:
 
 
 def lengths(profiles: PaperProfiles) -> None:
-    from tfpm_core.learning.cnn import MEMBERS, first_windows, train_member, use_threads
+    from tfpm_core.learning.cnn import first_windows, member_folds, train_member, use_threads
     from training.train_pssm_cnn import RECIPE, training_set
 
     use_threads(profiles.threads)
     labelled, archive = training_set(profiles.data, profiles.work)
     data = load_dataset(labelled, RECIPE, archive, None, 1)
-    check = make_folds(data.labels, data.groups, MEMBERS, RECIPE.seed)[0][1]
+    _, check = fold = member_folds(data, RECIPE)[0]
 
     def row(length: int, printed: str) -> list[object]:
         windows = first_windows(data, length)
-        network = train_member(windows, data, replace(RECIPE, input_length=length), 0)
+        network = train_member(data, fold, replace(RECIPE, input_length=length), 0)
         return [
             length,
             *five(Scored(data.labels[check], network.predict(windows[check], verbose=0)[:, 1])),

@@ -11,7 +11,7 @@ import onnx
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.folds import Indices, make_folds
+from tfpm_core.learning.folds import Fold, Indices, make_folds
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.saving import OPSET, store_at_half_precision
@@ -92,11 +92,18 @@ def _batches(windows: Any, data: Dataset, rows: Indices, random: np.random.Gener
     return batches.apply(tf.data.experimental.assert_cardinality(len(starts)))
 
 
-def train_member(windows: Any, data: Dataset, recipe: Recipe, member: int) -> keras.Model:
-    """Train on four of five folds, stopping by the loss on the fifth."""
-    train, check = make_folds(data.labels, data.groups, MEMBERS, recipe.seed)[member]
+def member_folds(data: Dataset, recipe: Recipe) -> list[Fold]:
+    return make_folds(data.labels, data.groups, MEMBERS, recipe.seed)
+
+
+def train_member(
+    data: Dataset, fold: Fold, recipe: Recipe, member: int, network: Network | None = None
+) -> Network:
+    """Train a new or given network on one side of a fold, stopping by the loss on the other."""
     keras.utils.set_random_seed(recipe.seed + member)
-    network, random = Network(recipe.input_length), np.random.default_rng(recipe.seed + member)
+    network = network or Network(recipe.input_length)
+    (train, check), random = fold, np.random.default_rng(recipe.seed + member)
+    windows = first_windows(data, recipe.input_length)
     network(windows[:1])
     network.compile(keras.optimizers.Adam(recipe.learning_rate), "sparse_categorical_crossentropy")
     history = network.fit(
@@ -130,8 +137,8 @@ class Ensemble:
         self.length = recipe.input_length
         self.input = {"type": "profile", "kind": data.inputs[0].kind, "length": self.length}
         self.chosen: dict[str, Any] = {}
-        windows = first_windows(data, self.length)
-        self.members = [train_member(windows, data, recipe, member) for member in range(MEMBERS)]
+        folds = enumerate(member_folds(data, recipe))
+        self.members = [train_member(data, fold, recipe, member) for member, fold in folds]
         self._signature = [tf.TensorSpec((None, 20, self.length), tf.float32, "profile")]
         self._median = tf.function(self._vote, input_signature=self._signature)
 

@@ -55,11 +55,11 @@ def select_features(
     known = labels_for(table.ids, labels)
     used = np.array([label is not None for label in known]) & ~np.isnan(table.values[:, 0])
     values, classes = table.values[used], np.array(known)[used].astype(bool)
+    if len(set(classes)) == 2:
+        refuse_labels_as_features(table.columns, values, classes.tolist())
     groups = identical_groups(row.tobytes() for row in values)
     if fewest_groups(classes, groups) < 2:
         raise TfpmError("ranking needs two or more distinct proteins in each class")
-
-    refuse_labels_as_features(table.columns, values, classes.tolist())
 
     with ExitStack() as outputs, threadpool_limits(1, "blas"):
         reduced, ranked, image = (

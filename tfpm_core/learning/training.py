@@ -1,6 +1,7 @@
 """The `train` stage."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -50,25 +51,30 @@ def train(
                 "Check with `tfpm audit`, and try --group-homologs or other features; "
                 "--allow-leaks overrides this, only to reproduce a paper"
             )
-        positives = int(data.labels.sum())
-        card: dict[str, Any] = {
-            "task": task,
-            "input": fitted.input | {"profiles": data.profiles},
-            "thresholds": {task: 0.5},
-            "recipe": asdict(recipe),
-            "chosen": fitted.chosen,
-            "training": {
-                "positives": positives,
-                "negatives": len(data.labels) - positives,
-                "features_selected_beforehand": data.selected,
-            },
-        }
-        content = model_bytes(
-            fitted.to_onnx(), card, [protein.sequence for protein in data.proteins]
-        )
-        model = Model(content, "the new model")
-        _check_export(model, fitted, data)
-        written.write_bytes(content)
+        return write_model(fitted, data, task, recipe, written)
+
+
+def write_model(
+    fitted: Fitted, data: Dataset, task: str, recipe: Recipe, path: Path
+) -> dict[str, Any]:
+    """Export a fitted classifier with its card, and return the card."""
+    positives = int(data.labels.sum())
+    card: dict[str, Any] = {
+        "task": task,
+        "input": fitted.input | {"profiles": data.profiles},
+        "thresholds": {task: 0.5},
+        "recipe": asdict(recipe),
+        "chosen": fitted.chosen,
+        "training": {
+            "positives": positives,
+            "negatives": len(data.labels) - positives,
+            "features_selected_beforehand": data.selected,
+        },
+    }
+    content = model_bytes(fitted.to_onnx(), card, [protein.sequence for protein in data.proteins])
+    model = Model(content, "the new model")
+    _check_export(model, fitted, data)
+    path.write_bytes(content)
     return model.card
 
 
