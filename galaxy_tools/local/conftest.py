@@ -48,7 +48,7 @@ class History:
         ).text
 
 
-def wait_for(condition, seconds=900):
+def wait_for(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "timed out"

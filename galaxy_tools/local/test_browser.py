@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 
@@ -22,10 +23,9 @@ def page():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         context = browser.new_context(viewport={"width": 1700, "height": 1000})
         context.set_default_timeout(60_000)
-        context.route(
-            lambda url: not url.startswith(("http://127.0.0.1:", "file:")),
-            lambda route: route.abort(),
-        )
+        # a pattern, since a function would hold up every request while a test sleeps
+        elsewhere = re.compile(r"^(?!http://127\.0\.0\.1:|file:|blob:)")
+        context.route(elsewhere, lambda route: route.abort())
         yield context.new_page()
 
 

@@ -303,7 +303,6 @@
         </assert_stderr>
     </xml>
 
-    <token name="@TRUST@">TRUST</token>
     <token name="@CITE@"><![CDATA[
 **What to cite**
 

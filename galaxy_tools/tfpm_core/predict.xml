@@ -135,7 +135,10 @@ methyl_nearest_class                   What they measured for it
 
 **How far to trust it**
 
-@TRUST@
+Tested with close relatives kept out of training, the default model made 33 wrong TF calls among 5,995 yeast proteins,
+and 25 among 3,957 of E. coli. About nine in ten proteins given 0.9 are TFs. DNA binding outside TFs is less sure:
+enzymes that act on DNA are often missed. A fragment is found only if it holds the DNA-binding domain. Methylation
+calls are inferred from measured human TFs, and three in four are right, so treat them as leads to test.
 
 The other models are those of two papers, and answer one question each. PSSM + CNN and HMMPred need profiles of the
 same proteins. RGDC + SVM is much weaker than the default on measured labels (AUC 0.77), and is here for comparison.

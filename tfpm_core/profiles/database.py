@@ -32,7 +32,7 @@ PART_OF_ENGINE: dict[str, Part] = {"psiblast": "blast", "hhblits": "hhsuite"}
 _SUITE_OF_PART = {"blast": BLAST, "hhsuite": HHSUITE, "mmseqs": MMSEQS}
 _BLAST_FILES = (".pin", ".pal", ".phr", ".psq")
 _HHSUITE_FILES = ("_a3m.ffdata", "_a3m.ffindex", "_cs219.ffdata", "_cs219.ffindex")
-_HHSUITE_SECONDS_A_RESIDUE = 0.0003
+_HHSUITE_SECONDS_A_RESIDUE = 0.0005
 _DESCRIBED = ("name", "sequences", "residues", "sha256")
 
 log = logging.getLogger(__name__)
