@@ -4,12 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas
 import pytest
 from conftest import DATA, PROTEINS, QUERIES, TFPM, fasta_of, rows_of
 
 import tfpm_core
 from tfpm_core import predict
+from tfpm_core.default_model import find_family
 
 FAMILIES = {
     "TP53": "p53",
@@ -154,3 +156,17 @@ def test_merged_parts_equal_a_single_job(tfpm):
     assert tfpm("merge", "in.fa", *tables).out == tfpm("predict", "in.fa").succeeded().out
     tfpm("merge", "in.fa", *tables[1:]).refused("a part is missing")
     tfpm("merge", "in.fa", *tables, tables[0]).refused("a part is repeated")
+
+
+def test_a_clear_domain_beats_a_family_that_no_region_supports():
+    families, by_name = ["AP2", "AP-2", "unknown"], np.array([0.8, 0.2, 0])
+    assert find_family(families, by_name, np.array([[0, 0.95, 0]]), 0.5)[0] == "AP-2"
+    assert find_family(families, by_name, np.array([[0.3, 0, 0], [0, 0.95, 0]]), 0.5)[0] == "AP2"
+    assert find_family(families, by_name, np.array([[0, 0.6, 0]]), 0.9)[0] == "unknown"
+
+
+def test_a_newcomers_slips_are_named(tfpm):
+    done = subprocess.run([TFPM, "predict", QUERIES, "out.tsv"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.split()[1:3]) == (2, ["tfpm", "predict"])
+    assert "needs -o" in done.stderr
+    assert "tab-separated" in tfpm("predict", QUERIES, "-o", "out.xlsx").succeeded().err

@@ -47,12 +47,9 @@ def describe_tf(
 ) -> dict[str, Any]:
     """Return a TF's family, region and methylation preference."""
     families = model.card["families"]
-    family = families[family_probabilities.argmax()]
-    if family_probabilities.max() < model.thresholds["family"]:
-        family = "unknown"
-    evidence = domains[:, [families.index(part) for part in family.split(",")]].sum(axis=1)
-    if family == "unknown" or evidence.max() < 0.1:
-        evidence = domains.sum(axis=1)
+    family, evidence = find_family(
+        families, family_probabilities, domains, model.thresholds["family"]
+    )
     first, last = strongest_region(evidence)
     answers = {
         "family": family,
@@ -68,6 +65,22 @@ def describe_tf(
         answers["methyl_nearest_tf"] = measured[nearest]["gene"]
         answers["methyl_nearest_class"] = measured[nearest]["class"]
     return answers
+
+
+def find_family(
+    families: list[str],
+    probabilities: NDArray[np.float32],
+    domains: NDArray[np.float32],
+    threshold: float,
+) -> tuple[str, NDArray[np.float32]]:
+    """Return a TF's family, and each block's evidence of its domain."""
+    family = families[probabilities.argmax()] if probabilities.max() >= threshold else "unknown"
+    evidence = domains[:, [families.index(part) for part in family.split(",")]].sum(axis=1)
+    if family != "unknown" and evidence.max() >= 0.1:
+        return family, evidence
+    # a clear domain beats a name that no region supports
+    main = int(domains.sum(axis=0).argmax())
+    return families[main] if domains[:, main].max() >= 0.9 else family, domains.sum(axis=1)
 
 
 def is_comparable(model: Model, family: str, measured_family: str, similarity: float) -> bool:

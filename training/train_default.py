@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfpm_core.default_model import network_input
+from tfpm_core.default_model import find_family, network_input
 from tfpm_core.learning.cnn import use_threads
 from tfpm_core.learning.saving import model_bytes
 from tfpm_core.vocabulary import PREFERENCES
@@ -45,14 +45,18 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
     """Return the methylation part of the graph, and its entries in the card."""
 
     @tf.function(input_signature=[tf.TensorSpec((1, None), tf.int32)])
-    def locate(codes: Tensor) -> tuple[Tensor, Tensor]:
+    def run(codes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         _, family, state = export.run_alone(network, codes)
-        evidence = tf.reduce_sum(export.domain_probabilities(network, state), axis=1)
-        return region_codes(codes, evidence), tf.argmax(family[0])
+        domains = export.domain_probabilities(network, state)
+        return region_codes(codes, tf.reduce_sum(domains, 1)), tf.nn.softmax(family[0]), domains
+
+    def locate(sequence: str) -> tuple[Tensor, str]:
+        region, family, domains = (x.numpy() for x in run(network_input(sequence)))
+        return region, find_family(families.FAMILIES, family, domains, THRESHOLDS["family"])[0]
 
     rows = public_data.methylation_tfs(data)
-    located = [locate(network_input(row["sequence"])) for row in rows]
-    neighbours = Neighbours([region.numpy() for region, _ in located])
+    located = [locate(row["sequence"]) for row in rows]
+    neighbours = Neighbours([region for region, _ in located])
     similarities = np.array([neighbours.similarities(region) for region, _ in located])
     classes = np.array([methylation.CLASSES.index(row["label"]) for row in rows])
     vote = methylation.choose_vote(similarities, classes, np.array([row["fold"] for row in rows]))
@@ -62,7 +66,7 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
         return found, vote.preferences(found[None], classes, tf.nn.softmax)[0]
 
     measured = [
-        {"gene": row["gene"], "class": PREFERENCES[index], "family": families.FAMILIES[family]}
+        {"gene": row["gene"], "class": PREFERENCES[index], "family": family}
         for row, index, (_, family) in zip(rows, classes, located, strict=True)
     ]
     return predict, {"methylation_vote": vote._asdict(), "measured_tfs": measured}

@@ -38,7 +38,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
-    arguments = build_parser().parse_args(argv)
+    arguments, unknown = build_parser().parse_known_args(argv)
+    if unknown:
+        hint = "" if unknown[0].startswith("-") else "; an output file needs -o before it"
+        arguments.wrong_usage(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     log, handler = logging.getLogger("tfpm_core"), logging.StreamHandler()
     handler.setFormatter(logging.Formatter("tfpm: %(message)s"))
     log.addHandler(handler)

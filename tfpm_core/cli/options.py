@@ -20,6 +20,8 @@ PROTEINS_HELP = "protein FASTA, plain or compressed; - reads standard input"
 
 log = logging.getLogger(__name__)
 
+log = logging.getLogger(__name__)
+
 
 class InputFile(str):
     """Marks an argument as a file that is read."""
@@ -39,6 +41,8 @@ def check_paths(arguments: Arguments) -> None:
     check_distinct(inputs, outputs)
     for path in outputs:
         check_writable(path)
+        if path.lower().endswith((".csv", ".xls", ".xlsx")):
+            log.warning("tables are tab-separated text, so .tsv would suit %s better", path)
 
 
 def add_command(
@@ -51,7 +55,7 @@ def add_command(
         epilog=f"example:\n  tfpm {name} {example}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, wrong_usage=parser.error)
     parser.add_argument("--threads", type=int, metavar="N", help="default: every usable core")
     parser.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
     return parser

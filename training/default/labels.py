@@ -119,7 +119,8 @@ def family_of(entry: Entry, spans: list[Span]) -> str | None:
     for parts, name in families.COMPOUND_FAMILIES.items():
         if parts <= named.keys():
             return name
-    if entry.family in families.FAMILIES:
+    # the catalogue spells the animals' AP-2 like the plants' unrelated AP2
+    if entry.family in families.FAMILIES and "AP-2" not in named:
         return entry.family
     decisive = [name for name, _ in named.most_common() if name in families.DECISIVE.values()]
     return next(iter(decisive or named), "unknown")
