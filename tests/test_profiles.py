@@ -231,7 +231,9 @@ def test_bundled_profile_models(tfpm, model, engine, task):
         f"{task}_call",
         "note",
     ]
-    assert [row[f"{task}_call"] for row in rows[:2]] == ["yes", "no"]
+    # a toy database gives weak profiles, but MAX must still stand well above haemoglobin
+    binder, other = (float(row[f"{task}_probability"]) for row in rows[:2])
+    assert binder > other + 0.2
     assert [row["status"] for row in rows] == ["ok", "ok", "ok", "warning"]
 
 

@@ -12,14 +12,14 @@
     Transcription factor calls:
       asserts:
       - that: has_line_matching
-        expression: MAX\t160\tok\t[0-9.]+\tyes\t
+        expression: FOXO1\t655\twarning\t[0-9.]+\tyes\t.*
       - that: has_line_matching
         expression: HBB\t147\tok\t[0-9.]+\tno\t
     Methylation preference:
       asserts:
       - that: has_line_matching
-        expression: MAX\t.*\tunmethylated\t.*
+        expression: FOXO1\t.*\tForkhead\t.*\tindifferent\t.*
     RGDC and SVM for comparison (AUC 0.77 on measured labels):
       asserts:
       - that: has_line_matching
-        expression: MAX\t160\tok\t[0-9.]+\t(un)?methylated\t
+        expression: FOXO1\t655\tok\t[0-9.]+\t(un)?methylated\t
