@@ -163,11 +163,12 @@ def main() -> None:
             ]
             print_table("By size", columns, by_size(options.data, folder))
         if "million" in options.only:
-            fasta = write_proteins(
-                proteome(options.data, "ecoli"), 10**6, folder / "million.fasta.gz"
-            )
+            fragments = [text[:100] for text in proteome(options.data, "ecoli")]
+            fasta = write_proteins(fragments, 10**6, folder / "million.fasta.gz")
             cost = run("sh", "-c", 'cat "$1" | "$2" predict -', "sh", fasta, TFPM)
-            rows = [["A million bacterial proteins from a gzip stream", *map(round, cost)]]
+            rows = [
+                ["A million fragments of up to 100 residues, from a gzip stream", *map(round, cost)]
+            ]
             print_table("At scale", ["Work", "Seconds", "MB"], rows)
 
 
