@@ -25,6 +25,9 @@ SEARCH = (
 )
 ON_HBB = "grep -qs MVHLTPEEK query.fasta"
 
+# a shell's background job ignores Ctrl-C, and would pass that on to the commands under test
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 @pytest.fixture
 def launcher(tfpm, monkeypatch):
