@@ -30,7 +30,7 @@ requirements:
     - onnxruntime >=1.18
     - psutil >=5.9
     - py-xgboost >=2.1.1
-    - scikit-learn >=1.6
+    - scikit-learn >=1.6,<1.10
     - scipy >=1.11
     - skl2onnx >=1.18
     - threadpoolctl >=3.1

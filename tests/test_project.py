@@ -71,5 +71,6 @@ def test_recipe_has_the_packages_requirements():
         "xgboost": "py-xgboost",
         "xgboost-cpu": "py-xgboost",
     }
-    for name, version in re.findall(r"([\w-]+)>=([\d.]+)", metadata["options"]["install_requires"]):
+    required = metadata["options"]["install_requires"]
+    for name, version in re.findall(r"([\w-]+)>=([\d.,<]+)", required):
         assert f"- {on_conda.get(name, name)} >={version}\n" in RECIPE
