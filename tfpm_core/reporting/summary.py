@@ -24,9 +24,12 @@ class Summary:
         if row.family:
             self.counts["family"][row.family] += 1
         for task in self.tasks:
-            self.counts[task][getattr(row, f"{task}_call")] += 1
+            call = getattr(row, f"{task}_call")
+            self.counts[task][call] += 1
             if (probability := getattr(row, f"{task}_probability")) is not None:
-                self.counts[f"{task} scores"][min(int(probability * _BINS), _BINS - 1)] += 1
+                at = min(int(probability * _BINS), _BINS - 1)
+                self.counts[f"{task} scores"][at] += 1
+                self.counts[f"{task} called"][at] += call in ("yes", "methylated")
 
     def headline(self) -> list[tuple[str, int]]:
         status = self.counts["status"]
@@ -61,20 +64,26 @@ class Summary:
             )
             axes[0].figure.suptitle(totals, fontsize=10.5, wrap=True)
             for panel, task in zip(axes, self.tasks, strict=False):
-                heights = [self.counts[f"{task} scores"][index] for index in range(_BINS)]
-                panel.bar(
-                    [(i + 0.5) / _BINS for i in range(_BINS)], heights, 0.9 / _BINS, color=COLOUR
-                )
-                panel.set(title=_QUESTIONS[task], xlabel="Probability", xlim=(0, 1))
-                panel.set_ylabel("TFs" if task == "methyl" else "Proteins")
-                panel.yaxis.get_major_locator().set_params(integer=True)
-                if not any(heights):
-                    panel.set_yticks([])
-                    panel.text(0.5, 0.5, "None scored", ha="center", transform=panel.transAxes)
-                if max(heights) > 200:
-                    panel.set(yscale="log", ylim=(0.7, None))
+                self._draw_scores(panel, task)
             if self.has_families:
                 self._draw_calls(axes[count:])
+
+    def _draw_scores(self, panel: Any, task: str) -> None:
+        centres = [(at + 0.5) / _BINS for at in range(_BINS)]
+        heights, called = (
+            [self.counts[f"{task} {name}"][at] for at in range(_BINS)]
+            for name in ("scores", "called")
+        )
+        panel.bar(centres, heights, 0.9 / _BINS, color="silver")
+        panel.bar(centres, called, 0.9 / _BINS, color=COLOUR)
+        panel.set(title=_QUESTIONS[task], xlabel="Probability (grey: not called)", xlim=(0, 1))
+        panel.set_ylabel("TFs" if task == "methyl" else "Proteins")
+        panel.yaxis.get_major_locator().set_params(integer=True)
+        if not any(heights):
+            panel.set_yticks([])
+            panel.text(0.5, 0.5, "None scored", ha="center", transform=panel.transAxes)
+        if max(heights) > 200:
+            panel.set(yscale="log", ylim=(0.7, None))
 
     def _draw_calls(self, axes: Any) -> None:
         families = self.counts["family"].most_common()
