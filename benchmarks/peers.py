@@ -45,7 +45,7 @@ def pfam_scan(data: Path, sequences: Sequence[str], bacterial: bool) -> dict[int
 
 def best_hit_scores(splits: Splits, sequences: Sequence[str]) -> dict[str, list[float]]:
     """Score by the best hit among the held-out model's training proteins: bits, signed by label."""
-    examples = [e for e in splits.training() if e.tf is not None and e.dbp is not None]
+    examples = [e for e in splits.training if e.tf is not None and e.dbp is not None]
     scores = {task: [0.0] * len(sequences) for task in ("tf", "dbp")}
     targets = [example.entry.sequence for example in examples]
     for hit in homology.search(sequences, targets, "--sensitive", "-k", "1"):

@@ -1,4 +1,4 @@
-{% set version = "0.1.0" %}
+{% set version = "0.2.0" %}
 
 package:
   name: tfpm-core
@@ -27,7 +27,7 @@ requirements:
     - numpy >=1.26
     - onnx >=1.16
     - onnxmltools >=1.13
-    - onnxruntime >=1.18
+    - onnxruntime >=1.21
     - psutil >=5.9
     - py-xgboost >=2.1.1
     - scikit-learn >=1.6,<1.10

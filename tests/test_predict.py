@@ -30,7 +30,8 @@ FAMILIES = {
     "OxyR": "LysR",
 }
 NAMES = list(PROTEINS)
-TFS, BINDERS = NAMES[: NAMES.index("histone_H4")], NAMES[: NAMES.index("HNRNPA1")]
+# the binders end with HNRNPA1, which binds the telomeres' single strand; U1A binds only RNA
+TFS, BINDERS = NAMES[: NAMES.index("histone_H4")], NAMES[: NAMES.index("U1A")]
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +81,11 @@ def test_shuffled_tfs_are_not_called():
     draw = random.Random(0)
     shuffled = ["".join(draw.sample(PROTEINS[name], len(PROTEINS[name]))) for name in TFS * 40]
     assert sum(row.tf_call == "yes" for row in predict(shuffled)) <= len(shuffled) / 500
+
+
+def test_repeats_are_not_called_binders():
+    repeats = ["P" * 300, "D" * 2000, "RS" * 300, "YSPTSPS" * 52, "GPP" * 300]
+    assert [row.dbp_call for row in predict(repeats)] == ["no"] * 5
 
 
 def test_rows_make_a_data_frame(rows):

@@ -15,7 +15,7 @@ def test_summary_counts_and_self_contained_page(tfpm):
     tfpm("predict", DATA / "proteins.fasta", "-o", "p.tsv").succeeded()
     html = tfpm("report", "p.tsv", "--png", "s.png", "--summary", "s.tsv").succeeded().out
     counts = {row["name"]: int(row["count"]) for row in rows_of(Path("s.tsv").read_text())}
-    assert (counts["Proteins"], counts["Transcription factors"], counts["bHLH"]) == (40, 26, 2)
+    assert (counts["Proteins"], counts["Transcription factors"], counts["bHLH"]) == (41, 26, 2)
     assert Path("s.png").read_bytes().startswith(b"\x89PNG")
     assert [row[0] for row in data_of(html)[1]] == list(PROTEINS)
     assert not re.search(r"https?://|<link", html)

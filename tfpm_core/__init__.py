@@ -7,7 +7,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime's own builds report usage over the network unless this is set before they load
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

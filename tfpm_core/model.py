@@ -35,6 +35,8 @@ class Model:
         options.log_severity_level = 4
         # proteins differ in length, so a plan of memory for each shape would only pile up
         options.enable_mem_pattern = False
+        # threads would queue for a shared arena, and lose each other's cache
+        options.enable_cpu_mem_arena = False
         with self.guard():
             # from bytes, so that the model cannot name other files
             self._session = onnxruntime.InferenceSession(

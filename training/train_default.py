@@ -4,9 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import onnx
 import tensorflow as tf
 
 from tfpm_core.default_model import find_family, network_input
@@ -19,11 +20,12 @@ from training.default import export, families, methylation
 from training.default.calibration import Calibration, calibrate
 from training.default.fitting import call_logits
 from training.default.labels import Example
-from training.default.network import Network, Tensor
-from training.default.settings import Settings
+from training.default.network import Main, Network, Screen, Tensor
+from training.default.settings import MAIN, SCREEN
 from training.default.similarity import Neighbours, region_codes
 from training.default.splits import Splits
 from training.default.stages import Stages
+from training.default.words import fit_words, word_scores
 
 CREDITS = [
     "Swiss-Prot 2014_01 with GO terms (UniProt, CC BY 4.0)",
@@ -46,9 +48,9 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
 
     @tf.function(input_signature=[tf.TensorSpec((1, None), tf.int32)])
     def run(codes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        _, family, state = export.run_alone(network, codes)
-        domains = export.domain_probabilities(network, state)
-        return region_codes(codes, tf.reduce_sum(domains, 1)), tf.nn.softmax(family[0]), domains
+        summary, state = export.run_alone(network, network.scan(codes[None]))
+        family, domains = export.describe(network, summary, state)
+        return region_codes(codes, tf.reduce_sum(domains, 1)), family, domains
 
     def locate(sequence: str) -> tuple[Tensor, str]:
         region, family, domains = (x.numpy() for x in run(network_input(sequence)))
@@ -72,59 +74,75 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
     return predict, {"methylation_vote": vote._asdict(), "measured_tfs": measured}
 
 
-def write_model(
-    stages: Stages,
-    held_out: bool,
-    calibrations: dict[str, Calibration],
-    examples: Sequence[Example],
-) -> None:
-    network = stages.network(stages.finished(held_out))
-    predict_methylation, entries = fit_methylation(network, stages.splits.data)
+class Parts(NamedTuple):
+    """What one run of the recipe fits."""
+
+    examples: Sequence[Example]
+    words: onnx.GraphProto
+    screen: Network
+    main: Network
+
+
+def fit_parts(screen: Stages, main: Stages, held_out: bool) -> Parts:
+    examples = main.splits.training if held_out else main.splits.everything
+    networks = (stages.network(stages.finished(held_out)) for stages in (screen, main))
+    return Parts(examples, fit_words(examples), *networks)
+
+
+def calibrate_parts(parts: Parts, validation: Sequence[Example]) -> Calibration:
+    sequences = [example.entry.sequence for example in validation]
+    logits = [call_logits(network, sequences) for network in (parts.screen, parts.main)]
+    return calibrate(validation, np.stack([word_scores(parts.words, sequences), *logits], 1))
+
+
+def write_model(parts: Parts, calibration: Calibration, data: Path, path: Path) -> None:
+    examples = parts.examples
+    predict_methylation, entries = fit_methylation(parts.main, data)
     sequences = [example.entry.sequence for example in examples]
     samples = (
         sequences[::500] + [example.entry.sequence for example in examples if example.tf][::25]
     )
     graph = export.export(
-        network, calibrations["dbp"], calibrations["tf"], predict_methylation, samples
+        parts.screen, parts.words, parts.main, calibration, predict_methylation, samples
     )
     card = {
-        "name": "held_out" if held_out else "default",
+        "name": path.stem,
         "task": "all",
         "input": {"type": "sequence"},
-        "thresholds": {task: one.threshold for task, one in calibrations.items()} | THRESHOLDS,
+        "thresholds": calibration.thresholds | THRESHOLDS,
         "training": {
             "proteins": len(examples),
             "tfs": sum(bool(example.tf) for example in examples),
             "labels": "derived by rule from the sources in credits",
             "credits": CREDITS,
-            "settings": asdict(stages.settings),
+            "settings": asdict(MAIN),
+            "settings_of_screen": asdict(SCREEN),
         },
-        "validation_of_held_out": {task: one.validation for task, one in calibrations.items()},
+        "validation_of_held_out": calibration.validation,
         "families": families.FAMILIES,
         **entries,
     }
-    path = HELD_OUT_MODEL if held_out else MODELS / "default.onnx"
     path.write_bytes(model_bytes(graph, card, sequences))
 
 
-def main(stages: Stages, models: Sequence[str]) -> None:
-    validation = stages.splits.validation()
-    network = stages.network(stages.finished(held_out=True))
-    logits = call_logits(network, [example.entry.sequence for example in validation])
-    calibrations = {
-        task: calibrate(validation, logits[:, index], task)
-        for index, task in enumerate(("dbp", "tf"))
-    }
-    logging.info("validation: %s", calibrations)
-    if "held_out" in models:
-        write_model(stages, True, calibrations, stages.training)
-    if "default" in models:
-        # it has trained on the validation set, so it keeps its twin's calibration
-        write_model(stages, False, calibrations, stages.splits.everything())
-
-
-if __name__ == "__main__":
+def main() -> None:
     options = parse_options(__doc__, ["held_out", "default"])
     use_threads(options.threads)
     splits = Splits(options.data, options.work / "default")
-    main(Stages(splits, Settings(), splits.work / "run"), options.only)
+    stages = (
+        Stages(splits, Screen, SCREEN, splits.work / "screen"),
+        Stages(splits, Main, MAIN, splits.work / "main"),
+    )
+    held_out = fit_parts(*stages, held_out=True)
+    calibration = calibrate_parts(held_out, splits.validation())
+    logging.info("validation: %s", calibration)
+    if "held_out" in options.only:
+        write_model(held_out, calibration, options.data, HELD_OUT_MODEL)
+    if "default" in options.only:
+        # it has trained on the validation set, so it keeps its twin's calibration
+        everything = fit_parts(*stages, held_out=False)
+        write_model(everything, calibration, options.data, MODELS / "default.onnx")
+
+
+if __name__ == "__main__":
+    main()

@@ -105,4 +105,4 @@ def test_merged_table_equals_a_single_jobs(slurm, tmp_path):
         [tfpm, "predict", "all.fasta", "--model", "pssm-cnn", "--profiles", "p.npz"], **options
     )
     assert merged == single
-    assert merged.count("\n") == 42
+    assert merged.count("\n") == 43

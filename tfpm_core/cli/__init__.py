@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import logging
 import os
 import signal
@@ -89,4 +90,7 @@ def run() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
-    sys.exit(main())
+    status = main()
+    # spares the exit a search for garbage, which takes a tenth of a small job
+    gc.freeze()
+    sys.exit(status)

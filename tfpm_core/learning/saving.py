@@ -14,12 +14,12 @@ from tfpm_core.model import CARD_KEY, FORMAT_VERSION, TRAINED_ON_KEY, pack_diges
 
 # old enough for every ONNX Runtime that the package allows
 OPSET = 17
-_IR_VERSION = 8
+IR_VERSION = 8
 
 
 def model_bytes(graph: onnx.ModelProto, card: dict[str, Any], trained_on: Sequence[str]) -> bytes:
     card = {"format_version": FORMAT_VERSION, "tfpm_core_version": __version__, **card}
-    graph.ir_version = _IR_VERSION
+    graph.ir_version = IR_VERSION
     helper.set_model_props(
         graph, {CARD_KEY: json.dumps(card), TRAINED_ON_KEY: pack_digests(trained_on)}
     )
@@ -37,6 +37,8 @@ def amend_card(path: FilePath, **fields: object) -> None:
 
 def store_at_half_precision(graph: onnx.GraphProto) -> None:
     """Halve the size of large weights; they are widened again when the model is loaded."""
+    for branch in (one.g for node in graph.node for one in node.attribute if one.HasField("g")):
+        store_at_half_precision(branch)
     for weights in graph.initializer:
         if weights.data_type == onnx.TensorProto.FLOAT and np.prod(weights.dims) > 4096:
             name, half = weights.name, numpy_helper.to_array(weights).astype(np.float16)

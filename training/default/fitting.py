@@ -34,7 +34,8 @@ def forward(network: Network, codes: Tensor, owner: Tensor, training: bool) -> l
     # convolutions run a third faster on several rows; the few seams are more augmentation
     rows = 12 if training else 1
     inside = ops.reshape(ops.cast(owner < BATCH_PROTEINS, network.compute_dtype), (rows, 1, -1, 1))
-    blocks = network.positions(ops.reshape(codes, (rows, 1, -1)), inside, training)
+    scores = network.scan(ops.reshape(codes, (rows, 1, -1)), inside, training)
+    blocks = network.positions(scores, inside, training)
     state, features, hits = (ops.reshape(x, (-1, x.shape[-1])) for x in blocks)
     slots = BATCH_PROTEINS + 1
     # an empty slot's maximum is minus infinity

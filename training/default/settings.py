@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True)
 class Settings:
     windows: int = 416
+    window_width: int = 24  # even, since the exported tables take columns in pairs
     motifs: int = 192
     width: int = 160
     depth: int = 4
     pooled: int = 512
+    hidden: int = 384
+    dropout: float = 0.1
     learning_rate: float = 0.003
     weight_decay: float = 0.05
     steady_steps: int = 16_000
@@ -27,3 +30,19 @@ class Settings:
     go_terms: int = 600
     go_weight: float = 8.0
     precision: str = "float32"  # "mixed_bfloat16" is quicker, but only on processors that have it
+
+
+MAIN = Settings()
+SCREEN = Settings(
+    windows=160,
+    window_width=20,
+    motifs=48,
+    width=48,
+    depth=2,
+    pooled=96,
+    hidden=192,
+    dropout=0.0,
+    learning_rate=0.004,
+    cooling_steps=3000,
+    polishing_steps=5000,
+)

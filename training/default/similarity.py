@@ -5,6 +5,7 @@ query's region, so insertions between segments and reordered zinc fingers cost n
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import tensorflow as tf
@@ -12,7 +13,7 @@ from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
 from tfpm_core.default_model import BLOCK
-from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.residues import AMINO_ACIDS, UNKNOWN
 from training.default.network import Tensor
 
 SEGMENT = 16
@@ -39,24 +40,26 @@ class Neighbours:
         scores = np.pad([[blosum[a][b] for b in AMINO_ACIDS] for a in AMINO_ACIDS], (0, 2))
         segments, owners = [], []
         for owner, region in enumerate(regions):
-            region = np.pad(
-                region, (0, max(SEGMENT - len(region), 0)), constant_values=len(AMINO_ACIDS)
-            )
+            region = np.pad(region, (0, max(SEGMENT - len(region), 0)), constant_values=UNKNOWN)
             for start in [*range(0, len(region) - SEGMENT, SEGMENT), len(region) - SEGMENT]:
                 segments.append(region[start : start + SEGMENT])
                 owners.append(owner)
         residues = np.array(segments)
-        self.filters = (
-            scores[residues][:, :, : len(AMINO_ACIDS)].transpose(1, 2, 0).astype(np.float32)
-        )
+        # raised to zero or more, a segment's scores still add up within a byte
+        self.floor = scores.min()
+        self.tables = (scores - self.floor)[residues].transpose(1, 2, 0).astype(np.uint8)
         above_chance = np.maximum(scores[residues, residues].sum(axis=1) - CHANCE_SCORE, 1)
         self.weights = (1 / np.bincount(owners, above_chance)[owners]).astype(np.float32)
         self.ends = np.cumsum(np.bincount(owners))
 
     def similarities(self, region: Tensor) -> Tensor:
-        one_hot = tf.gather(
-            np.eye(len(AMINO_ACIDS) + 2, len(AMINO_ACIDS), dtype=np.float32), region
+        margins = [[SEGMENT // 2 - 1, SEGMENT // 2]]
+        padded = tf.pad(region, margins, constant_values=UNKNOWN)
+        columns = (
+            tf.gather(table, padded[at : at + 1 - SEGMENT or None])
+            for at, table in enumerate(self.tables)
         )
-        best = tf.reduce_max(tf.nn.conv1d(one_hot[None], self.filters, 1, "SAME")[0], axis=0)
+        best = tf.cast(tf.reduce_max(reduce(tf.add, columns), axis=0), tf.float32)
+        best += float(SEGMENT * self.floor)
         totals = tf.gather(tf.cumsum(tf.nn.relu(best - CHANCE_SCORE) * self.weights), self.ends - 1)
         return totals - tf.concat([[0.0], totals[:-1]], axis=0)

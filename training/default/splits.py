@@ -74,9 +74,11 @@ class Splits:
     def training_indices(self) -> list[int]:
         return [index for index in self.allowed if index not in self.set_aside]
 
+    @cached_property
     def training(self) -> list[Example]:
         return label(self.entries, self.domains, self.training_indices)
 
+    @cached_property
     def everything(self) -> list[Example]:
         """All entries. Those outside `training` weigh more, since training meets them late."""
         examples = label(self.entries, self.domains, range(len(self.entries)))

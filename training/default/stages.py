@@ -7,7 +7,6 @@ down and is polished on its own data, with the same settings.
 import gc
 import logging
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import keras
@@ -24,20 +23,18 @@ STEPS_A_CHECKPOINT = 4000
 
 
 class Stages:
-    def __init__(self, splits: Splits, settings: Settings, folder: Path) -> None:
-        self.splits, self.settings, self.folder = splits, settings, folder
+    def __init__(
+        self, splits: Splits, design: type[Network], settings: Settings, folder: Path
+    ) -> None:
+        self.splits, self.design, self.settings, self.folder = splits, design, settings, folder
         folder.mkdir(parents=True, exist_ok=True)
-
-    @cached_property
-    def training(self) -> list[Example]:
-        return self.splits.training()
 
     def network(self, weights: Path | None, policy: str = "float32") -> Network:
         keras.config.set_dtype_policy(policy)
         keras.utils.set_random_seed(0)
         profiles = self.splits.profiles
-        windows = cut_windows(profiles, self.settings.windows)
-        network = Network(
+        windows = cut_windows(profiles, self.settings.windows, self.settings.window_width)
+        network = self.design(
             self.settings, windows, len(domain_classes(profiles)), len(families.FAMILIES)
         )
         fitting.call_logits(network, ["A"])
@@ -51,14 +48,14 @@ class Stages:
         for done in range(0, self.settings.steady_steps, STEPS_A_CHECKPOINT):
             steps = min(STEPS_A_CHECKPOINT, self.settings.steady_steps - done)
             name = f"steady_{done + steps}"
-            weights = self._run(name, weights, lambda: self.training, steps, lambda _: 1, seed=done)
+            weights = self._run(name, weights, self.splits.training, steps, lambda _: 1, seed=done)
         return weights
 
     def finished(self, held_out: bool) -> Path:
         """Return the weights of the held-out model, or of the one fitted on everything."""
         settings = self.settings
         name = f"{'held_out' if held_out else 'everything'}_{settings.steady_steps}"
-        examples = (lambda: self.training) if held_out else self.splits.everything
+        examples = self.splits.training if held_out else self.splits.everything
         cooled = self._run(
             name,
             self.steady(),
@@ -82,7 +79,7 @@ class Stages:
         self,
         name: str,
         start: Path | None,
-        examples: Callable[[], Sequence[Example]],
+        examples: Sequence[Example],
         steps: int,
         rate_at: Callable[[float], float],
         seed: int,
@@ -92,7 +89,7 @@ class Stages:
         if not path.exists():
             logging.info("training %s", name)
             terms = self.splits.common_terms(self.settings.go_terms)
-            sampler = Sampler(examples(), self.splits.profiles, terms, self.settings, seed, whole)
+            sampler = Sampler(examples, self.splits.profiles, terms, self.settings, seed, whole)
             network = self.network(start, self.settings.precision)
             gc.freeze()
             fitting.fit(network, sampler, self.settings, steps, rate_at)
