@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import methylation, peers
-from benchmarks.speed import yeast_against_hmmsearch
+from benchmarks.speed import against_hmmsearch
 from benchmarks.tables import print_table
 from tfpm_core import Prediction, load_model, predict
 from tfpm_core.learning.metrics import Scored
@@ -194,7 +194,7 @@ def main() -> None:
         print_table(
             "Time",
             ["Work", "tfpm-core, s", "Peer, s", "Ratio"],
-            [yeast_against_hmmsearch(options.data)],
+            against_hmmsearch(options.data),
         )
     if "cards" in options.only:
         for path in (HELD_OUT_MODEL, MODELS / "default.onnx"):

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import History, wait_for
+from history import History, wait_for
 from playwright.sync_api import expect, sync_playwright
 from server import PASSWORD, ROOT, TFPM_BIN, USER, WORKFLOWS, import_workflow
 

@@ -1,7 +1,7 @@
 """Every planemo test, on a real Galaxy. Those marked `quick` also run in CI."""
 
 import pytest
-from conftest import History
+from history import History
 from server import GALAXY_TOOLS, ROOT, TOOLS, WORKFLOWS
 
 MANAGER = GALAXY_TOOLS / "data_manager_tfpm_database/data_manager/tfpm_database.xml"

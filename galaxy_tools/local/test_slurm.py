@@ -6,7 +6,7 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from conftest import History, wait_for
+from history import History, wait_for
 from server import GALAXY_TOOLS, ROOT, TFPM_BIN, import_workflow, job_environment, running_galaxy
 
 DATA = ROOT / "test-data"
