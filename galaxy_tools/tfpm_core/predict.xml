@@ -135,9 +135,9 @@ methyl_nearest_class                   What they measured for it
 
 **How far to trust it**
 
-Tested with close relatives kept out of training, the default model made 33 wrong TF calls among 5,995 yeast proteins,
-and 25 among 3,957 of E. coli. About nine in ten proteins given 0.9 are TFs. DNA binding outside TFs is less sure:
-enzymes that act on DNA are often missed. A fragment is found only if it holds the DNA-binding domain. Methylation
+Tested with close relatives kept out of training, the default model made 28 wrong TF calls among 5,995 yeast proteins,
+and 28 among 3,957 of E. coli. Over eight in ten proteins given 0.9 are TFs. DNA binding outside TFs is less sure:
+novel enzymes that act on DNA are often missed. A fragment is found only if it holds the DNA-binding domain. Methylation
 calls are inferred from measured human TFs, and three in four are right, so treat them as leads to test.
 
 The other models are those of two papers, and answer one question each. PSSM + CNN and HMMPred need profiles of the
