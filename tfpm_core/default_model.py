@@ -1,5 +1,6 @@
 """Turn the default network's outputs into the answers of the prediction table."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,16 @@ def network_input(sequence: str) -> NDArray[np.int32]:
     return codes
 
 
-def annotate(model: Model, sequence: str) -> dict[str, Any]:
-    """Answer all three questions for one protein, run alone so that no other can affect it."""
-    calls, *details = model.run(network_input(sequence))
+def annotate(model: Model, sequences: Sequence[str]) -> list[dict[str, Any]]:
+    """Answer all three questions for each protein, run alone so that no other can affect it."""
+    # with no Python between the runs, threads seldom wait for the interpreter
+    outputs = [model.run(codes) for codes in [network_input(text) for text in sequences]]
+    return [_answers(model, len(text), *one) for text, one in zip(sequences, outputs, strict=True)]
+
+
+def _answers(
+    model: Model, length: int, calls: NDArray[np.float32], *details: NDArray[np.float32]
+) -> dict[str, Any]:
     dbp, tf = (round(probability, 4) for probability in calls.tolist())
     is_tf = tf >= model.thresholds["tf"]
     answers = {
@@ -34,7 +42,7 @@ def annotate(model: Model, sequence: str) -> dict[str, Any]:
         "tf_probability": tf,
         "tf_call": "yes" if is_tf else "no",
     }
-    return answers | describe_tf(model, len(sequence), *details) if is_tf else answers
+    return answers | describe_tf(model, length, *details) if is_tf else answers
 
 
 def describe_tf(

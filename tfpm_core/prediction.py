@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from tfpm_core.default_model import annotate
@@ -16,8 +17,8 @@ from tfpm_core.results import Prediction, make_row, write_results
 
 Result = tuple[Protein, Prediction]
 
-# work for a thread to take at a time: about ten milliseconds of the default model
-_RESIDUES_A_TASK = 16_000
+# work for a thread to take at a time: about fifty milliseconds of the default model
+_RESIDUES_A_TASK = 48_000
 
 
 def predict(
@@ -100,7 +101,8 @@ def predict_records(
 
         def run(batch: list[Protein]) -> list[Result]:
             with model.guard():
-                return [(protein, make_row(*answer(protein))) for protein in batch]
+                answered = zip(batch, answer(batch), strict=True)
+                return [(protein, make_row(*found)) for protein, found in answered]
 
         for results in map_in_order(run, _batches(records), thread_count(threads)):
             yield from results
@@ -109,17 +111,14 @@ def predict_records(
 @contextmanager
 def _answerer(
     model: Model, profiles: FilePath | None, features: FilePath | None
-) -> Iterator[Callable[[Protein], tuple[Protein, dict[str, Any]]]]:
+) -> Iterator[Callable[[list[Protein]], Iterable[tuple[Protein, dict[str, Any]]]]]:
     if model.input["type"] == "sequence":
         if profiles or features:
             raise TfpmError(
                 f"the model {model.name} reads only sequences: leave out --profiles and "
                 "--features, or choose another --model"
             )
-        yield lambda protein: (
-            protein,
-            {} if protein.skipped else annotate(model, protein.sequence),
-        )
+        yield partial(_annotated, model)
         return
 
     # imported here to keep the main job's start short
@@ -140,7 +139,12 @@ def _answerer(
     with open_archive(profiles) as archive:
         with model.guard():
             score = make_scorer(model, archive, features)
-        yield answer
+        yield partial(map, answer)
+
+
+def _annotated(model: Model, batch: list[Protein]) -> list[tuple[Protein, dict[str, Any]]]:
+    found = iter(annotate(model, [protein.sequence for protein in batch if not protein.skipped]))
+    return [(protein, {} if protein.skipped else next(found)) for protein in batch]
 
 
 def _batches(records: Iterable[Protein]) -> Iterator[list[Protein]]:
