@@ -96,9 +96,8 @@ def _convert(
 ) -> onnx.ModelProto:
     types = {"residues": tf.int32}
     signature = [tf.TensorSpec(s, types.get(name, tf.float32), name) for name, s in shapes.items()]
-    model: onnx.ModelProto = tf2onnx.convert.from_function(tf.function(function), signature, OPSET)[
-        0
-    ]
+    model: onnx.ModelProto
+    model, _ = tf2onnx.convert.from_function(tf.function(function), signature, OPSET)
     return model
 
 
