@@ -69,7 +69,7 @@ class Rgdc:
         groups, size = _group_of_residue(self.alphabet)[encode(sequence)], self.alphabet + 1
         pairs = groups[: -self.gap - 1] * size + groups[self.gap + 1 :]
         counts = np.bincount(pairs, minlength=size * size).reshape(size, size)[:-1, :-1]
-        shares: Vector = counts.ravel() / max(counts.sum(), 1)
+        shares: Vector = counts.ravel() / max(int(counts.sum()), 1)
         return shares
 
 

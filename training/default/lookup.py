@@ -4,7 +4,7 @@ A filter's score is a sum over its residues. So a table for each two neighbourin
 every filter's share for each pair of residues, and the scores are a few rows of bytes added up.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -38,7 +38,7 @@ def lookup_graph(bank: Bank, output: str) -> onnx.GraphProto:
     row_of_pair = np.zeros((len(tables), 1, width), np.float32)
     for table in tables:
         row_of_pair[table, 0, 2 * table : 2 * table + 2] = _SYMBOLS, 1
-    constants = {
+    constants: dict[str, NDArray[Any]] = {
         "one": np.ones((1, 1, 1), np.float32),
         "row_of_pair": row_of_pair,
         "first_row": np.array(tables, np.float32) * _SYMBOLS**2,

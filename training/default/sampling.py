@@ -134,7 +134,7 @@ class Sampler:
         """Cut a window of the protein that holds a DNA-binding domain, where one is known."""
         random, sequence = self.random, example.entry.sequence
         spans: list[Span] = example.tf_spans if example.tf else example.spans
-        longest = random.choice([160, 256, 448, 1280], p=[0.2, 0.4, 0.32, 0.08])
+        longest = int(random.choice([160, 256, 448, 1280], p=[0.2, 0.4, 0.32, 0.08]))
         if self.whole and (not spans or random.random() < 0.6):
             longest = WHOLE
         elif example.dbp and not spans:
