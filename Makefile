@@ -21,6 +21,7 @@ demo: $(VENV)/installed
 	@echo "The whole table is .work/demo.tsv. Open .work/demo.html in a browser."
 
 test: programs $(VENV)/developing
+	@scripts/need-programs gt:genometools
 	$(BIN)/pytest
 
 lint: $(VENV)/developing

@@ -13,10 +13,10 @@ from benchmarks import methylation, peers
 from benchmarks.speed import against_hmmsearch
 from benchmarks.tables import print_table
 from tfpm_core import Prediction, load_model, predict
+from tfpm_core.io.images import add_panels, new_figure, save_figure
 from tfpm_core.learning.metrics import Scored
-from tfpm_core.learning.saving import amend_card
-from tfpm_core.plots import figure
-from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.models.saving import amend_card
+from tfpm_core.records.residues import AMINO_ACIDS
 from training import public_data
 from training.command import HELD_OUT_MODEL, MODELS, ROOT, parse_options
 from training.default.splits import Splits
@@ -43,7 +43,7 @@ class HeldOut:
         return peers.pfam_scan(self.data, self.sequences, bacterial=self.name == "ecoli")
 
     def measure(self, scores: Any, calls: Any) -> dict[str, float]:
-        values = Scored(self.labels, scores, calls).values()
+        values = Scored(self.labels, scores, calls).performance()._asdict()
         kept = {name: round(values[name], 4) for name in ("average_precision", "auc", "mcc")}
         return kept | {"wrong_calls": int((self.labels != calls).sum())}
 
@@ -151,13 +151,15 @@ def reliability(sets: Sequence[HeldOut]) -> dict[str, float]:
         )
         for at in np.unique(bins)
     ]
-    with figure(ROOT / "docs/images/reliability.png", 1, 1, (5.2, 4.6)) as (axes,):
-        axes.plot([0, 1], [0, 1], ":", color="grey")
-        axes.plot([row[1] for row in rows], [row[2] for row in rows], "o-")
-        for count, given, found in rows:
-            axes.annotate(f"{count:,}", (given, found), (6, -10), textcoords="offset points")
-        axes.set(xlabel="Mean tf_probability", ylabel="Share that are TFs")
-        axes.set_title("Yeast and E. coli, held out (proteins in each bin)", fontsize=11)
+    figure = new_figure(5.2, 4.6)
+    (axes,) = add_panels(figure, 1)
+    axes.plot([0, 1], [0, 1], ":", color="grey")
+    axes.plot([row[1] for row in rows], [row[2] for row in rows], "o-")
+    for count, given, found in rows:
+        axes.annotate(f"{count:,}", (given, found), (6, -10), textcoords="offset points")
+    axes.set(xlabel="Mean tf_probability", ylabel="Share that are TFs")
+    axes.set_title("Yeast and E. coli, held out (proteins in each bin)", fontsize=11)
+    save_figure(figure, ROOT / "docs/images/reliability.png")
     return {"tfs_among_those_given_0.85_to_0.95": float(labels[bins == 6].mean())}
 
 

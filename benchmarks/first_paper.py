@@ -13,17 +13,19 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import print_table
 from tfpm_core import Labelled, Recipe, load_model, predict, train
-from tfpm_core.learning import svm
-from tfpm_core.learning.dataset import load_dataset
-from tfpm_core.learning.folds import make_folds
+from tfpm_core.learning import grid_search
+from tfpm_core.learning.folds import plain_folds
+from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.metrics import Scored
+from tfpm_core.models.predictor import ExtraInputs
+from tfpm_core.models.saving import amend_card
 from tfpm_core.profiles.archive import ProfileArchive
 from training.command import parse_options
 from training.paper_sets import (
-    first_papers_pssms,
     liu_set,
     liu_tfs,
     measured_methylation,
+    nguyens_pssms,
     sequences_of,
     without,
 )
@@ -40,7 +42,7 @@ PAPERS_SEARCH = Recipe("svm", "rgdc", search_repeats=10, seed=100, allow_leaks=T
 
 
 def five(scored: Scored) -> list[float]:
-    return [scored.values()[name] for name in MEASURES]
+    return [getattr(scored.performance(), name) for name in MEASURES]
 
 
 def measure(model: str | Path, labelled: Labelled, profiles: Path | None = None) -> list[float]:
@@ -56,7 +58,7 @@ def cnn(profiles: PaperProfiles) -> None:
     new = without(test, sequences_of(liu_tfs(profiles.data, "training")))
     plain, fast = profiles.liu_test(fast=False), profiles.liu_test(fast=True)
     archives = {
-        "its PSSMs": first_papers_pssms(profiles.data, profiles.work)[0],
+        "its PSSMs": nguyens_pssms(profiles.data, profiles.work)[0],
         "our PSSMs": plain,
         "our `--fast` PSSMs": fast,
     }
@@ -91,7 +93,7 @@ def lengths(profiles: PaperProfiles) -> None:
 
     use_threads(profiles.threads)
     labelled, archive = training_set(profiles.data, profiles.work)
-    data = load_dataset(labelled, RECIPE, archive, None, 1)
+    data = load_dataset(labelled, RECIPE, ExtraInputs(archive), 1)
     _, check = fold = member_folds(data, RECIPE)[0]
 
     def row(length: int, printed: str) -> list[object]:
@@ -119,6 +121,8 @@ def methylation(profiles: PaperProfiles) -> None:
         liu_set(data, "TFPM_independent_dataset", "TFPNM_independent_dataset"),
     )
     card = train(training, path, task="methyl", recipe=PAPERS_SEARCH, threads=profiles.threads)
+    # The paper scores every protein of its test set, whether or not our model calls it a TF.
+    amend_card(path, only_for_tfs=False)
     nested = load_model("rgdc-svm").card["results"]["nested_cross_validation"]
     rows: list[list[object]] = [
         ["The paper's figures", "0.8261", "0.6486", "0.7642", "0.4778", "0.8486"],
@@ -141,15 +145,15 @@ def methylation(profiles: PaperProfiles) -> None:
 
 
 def search(profiles: PaperProfiles) -> None:
-    data = load_dataset(liu_set(profiles.data, *TFPM_TRAINING), PAPERS_SEARCH, None, None, 1)
-    folds, grid = make_folds(data.labels, None, 5, PAPERS_SEARCH.seed), svm.FIRST_PAPER
+    data = load_dataset(liu_set(profiles.data, *TFPM_TRAINING), PAPERS_SEARCH, ExtraInputs(), 1)
+    folds, grid = plain_folds(data.labels, 5, PAPERS_SEARCH.seed), grid_search.NGUYEN_2022
     pipeline = make_pipeline(StandardScaler(), SVC())
     settings = {"svc__C": grid.c, "svc__gamma": grid.gamma}
     theirs = GridSearchCV(pipeline, settings, scoring="roc_auc", cv=folds, refit=False)
     seconds, best = np.zeros(2), np.zeros(2)
-    for columns in data.candidates:
-        values, start = data.inputs[:, columns], time.process_time()
-        ours = svm.search(values, data.labels, folds, grid, 1).score
+    for columns in data.space.candidates:
+        values, start = data.values[:, columns], time.process_time()
+        ours = grid_search.search(values, data.labels, folds, grid, 1).score
         middle = time.process_time()
         best = np.maximum(best, [ours, theirs.fit(values, data.labels).best_score_])
         seconds += middle - start, time.process_time() - middle

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from tfpm_core import predict
-from tfpm_core.default_model import is_comparable, network_input
-from tfpm_core.model import Model
+from tfpm_core.annotation.methylation import similarity_needed
+from tfpm_core.annotation.network import run_network
+from tfpm_core.models.model import Model
 from training import public_data
 from training.default.methylation import CLASSES, aucs, choose_vote
 
@@ -23,7 +24,7 @@ def cross_validate(model: Model, data: Path) -> dict[str, float]:
     similarities = np.zeros((len(rows), len(rows)))
     for index, (row, prediction) in enumerate(zip(rows, called, strict=True)):
         if prediction.tf_call == "yes":
-            similarities[index] = model.run(network_input(row["sequence"]))[3]
+            similarities[index] = run_network(model.graph, [row["sequence"]])[0].similarities
 
     probabilities, calls = np.full(len(rows), 0.5), np.full(len(rows), -1)
     for fold in set(folds):
@@ -32,7 +33,8 @@ def cross_validate(model: Model, data: Path) -> dict[str, float]:
         for index in np.flatnonzero(folds == fold).tolist():
             found = similarities[index, others]
             nearest = model.card["measured_tfs"][others[found.argmax()]]
-            if is_comparable(model, called[index].family or "", nearest["family"], found.max()):
+            family, thresholds = called[index].family or "", model.typed_card.thresholds
+            if found.max() >= similarity_needed(thresholds, family, nearest["family"]):
                 preferences = vote.preferences(found, classes[others])
                 probabilities[index], calls[index] = preferences[0], preferences[1:].argmax()
     against_minus, against_rest = aucs(probabilities, classes)

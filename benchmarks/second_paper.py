@@ -15,16 +15,18 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import print_table
 from tfpm_core import Labelled, Recipe, evaluate, load_model
-from tfpm_core.features.methods import Covariances
-from tfpm_core.learning import svm
+from tfpm_core.features.covariances import Covariances
+from tfpm_core.learning import grid_search
 from tfpm_core.learning.classifiers import fit
-from tfpm_core.learning.dataset import Dataset, load_dataset
-from tfpm_core.learning.evaluation import cross_validate
-from tfpm_core.learning.folds import Fold, Indices, jackknife_folds, make_folds
+from tfpm_core.learning.cross_validation import cross_validate, cross_validate_fixed_svm
+from tfpm_core.learning.dataset import Dataset
+from tfpm_core.learning.folds import Fold, Indices, grouped_folds, jackknife_folds
+from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.metrics import Scored
 from tfpm_core.learning.ranking import ImportanceSelector
+from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.profiles.archive import ProfileArchive
-from tfpm_core.vocabulary import Ranker
+from tfpm_core.records.choices import Ranker
 from training.command import parse_options
 from training.paper_sets import pdb_set, sequences_of, without
 from training.profile_sets import PaperProfiles, cpu_seconds_a_protein
@@ -34,7 +36,7 @@ TOP = 270
 
 
 def three(scored: Scored) -> str:
-    values = scored.values()
+    values = scored.performance()._asdict()
     return " / ".join(f"{values[name]:.3f}" for name in ("accuracy", "mcc", "auc"))
 
 
@@ -45,10 +47,9 @@ def three_of(measures: Sequence[Sequence[object]], prefix: str = "") -> str:
 
 
 def columns_of(data: Dataset, columns: Sequence[int] | Indices) -> Dataset:
-    names = [data.columns[at] for at in columns]
-    return replace(
-        data, inputs=data.inputs[:, columns], columns=names, candidates=[list(range(len(names)))]
-    )
+    names = [data.space.columns[at] for at in columns]
+    space = replace(data.space, columns=names, candidates=[list(range(len(names)))])
+    return replace(data, values=data.values[:, columns], space=space)
 
 
 class Experiments:
@@ -58,33 +59,33 @@ class Experiments:
         self.new = without(self.test, sequences_of(self.training))
         self.data = self.load(self.training)
         labels = self.data.labels
-        self.papers_folds: list[Fold] = list(StratifiedKFold(10).split(labels, labels))
-        self.folds = make_folds(labels, self.data.groups, 10, seed=0)
+        self.papers_folds = [Fold(*rows) for rows in StratifiedKFold(10).split(labels, labels)]
+        self.folds = grouped_folds(labels, self.data.groups, 10, seed=0)
         self.ranking = cache(self._ranking)
 
     def load(self, labelled: Labelled, max_lag: int = 5) -> Dataset:
-        return load_dataset(labelled, Recipe(max_lag=max_lag), self.profiles.pdb(), None, 1)
+        return load_dataset(labelled, Recipe(max_lag=max_lag), ExtraInputs(self.profiles.pdb()), 1)
 
     def _ranking(self, ranker: Ranker, fold: int | None) -> Indices:
         data = self.data if fold is None else self.data.take(self.folds[fold][0])
         order: Indices = (
             ImportanceSelector(ranker, TOP, threads=self.threads)
-            .fit(data.inputs, data.labels)
+            .fit(data.values, data.labels)
             .order_
         )
         return order
 
     def tuned_on_all(self, data: Dataset, whole_grid: bool = False) -> Recipe:
         grid = (
-            svm.SECOND_PAPER
+            grid_search.SANG_2020
             if whole_grid
-            else svm.SECOND_PAPER._replace(c=SWEEP.c or (), gamma=SWEEP.gamma or ())
+            else grid_search.SANG_2020._replace(c=SWEEP.c or (), gamma=SWEEP.gamma or ())
         )
-        choice = svm.search(data.inputs, data.labels, self.papers_folds, grid, self.threads)
+        choice = grid_search.search(data.values, data.labels, self.papers_folds, grid, self.threads)
         return Recipe(c=[choice.c], gamma=[choice.gamma])
 
     def scored(self, data: Dataset, recipe: Recipe, folds: Sequence[Fold]) -> Scored:
-        return Scored(data.labels, cross_validate(data, recipe, folds, self.threads, by_sign=True))
+        return Scored(data.labels, cross_validate_fixed_svm(data, recipe, folds, self.threads))
 
     def papers_way(self, data: Dataset) -> Scored:
         return self.scored(data, self.tuned_on_all(data), self.papers_folds)
@@ -92,17 +93,21 @@ class Experiments:
     def leak_free(self, data: Dataset, ranker: Ranker | None = None, top: int = TOP) -> Scored:
         """Rank and tune inside each fold; the folds' rankings are shared between values of K."""
         scores = np.empty(len(data.labels))
-        grid = svm.SECOND_PAPER._replace(c=SWEEP.c or (), gamma=SWEEP.gamma or ())
+        grid = grid_search.SANG_2020._replace(c=SWEEP.c or (), gamma=SWEEP.gamma or ())
         for number, (train, test) in enumerate(self.folds):
             kept = columns_of(data, self.ranking(ranker, number)[:top]) if ranker else data
-            inner = make_folds(kept.labels[train], kept.groups[train], SWEEP.search_folds, seed=0)
-            choice = svm.search(kept.inputs[train], kept.labels[train], inner, grid, self.threads)
+            inner = grouped_folds(
+                kept.labels[train], kept.groups[train], SWEEP.search_folds, seed=0
+            )
+            choice = grid_search.search(
+                kept.values[train], kept.labels[train], inner, grid, self.threads
+            )
             fixed = Recipe(c=[choice.c], gamma=[choice.gamma])
-            scores[test] = cross_validate(kept, fixed, [(train, test)], 1, by_sign=True)[test]
+            scores[test] = cross_validate_fixed_svm(kept, fixed, [Fold(train, test)], 1)[test]
         return Scored(data.labels, scores)
 
     def forest(self, data: Dataset) -> Scored:
-        return self.scored(data, Recipe("forest"), self.folds)
+        return Scored(data.labels, cross_validate(data, Recipe("forest"), self.folds, self.threads))
 
     @cached_property
     def selected(self) -> tuple[Indices, Recipe]:
@@ -117,7 +122,7 @@ class Experiments:
         seconds = time.process_time() - start
         model, everything = fit(chosen, recipe, self.threads), self.tuned_on_all(self.data)
         tested = [columns_of(self.load(one), columns) for one in (self.test, self.new)]
-        on_test = [three(Scored(one.labels, model.probabilities(one.inputs))) for one in tested]
+        on_test = [three(Scored(one.labels, model.probabilities(one))) for one in tested]
         rows = [
             (
                 "10-fold, all 2,020 features",
@@ -169,7 +174,7 @@ class Experiments:
         for parts in ("aac", "act", "cct", ("aac", "act", "cct")):
             data = columns_of(
                 self.data,
-                [at for at, name in enumerate(self.data.columns) if name.startswith(parts)],
+                [at for at, name in enumerate(self.data.space.columns) if name.startswith(parts)],
             )
             name = parts if isinstance(parts, str) else "+".join(parts)
             rows.append(
@@ -191,7 +196,7 @@ class Experiments:
         for lag in (1, 3, 5, 7, 10):
             data = self.load(self.training, lag)
             results = (self.papers_way(data), self.leak_free(data), self.forest(data))
-            rows.append((lag, *(one.values()["accuracy"] for one in results)))
+            rows.append((lag, *(one.performance().accuracy for one in results)))
         print_table(
             "Largest lag, 10-fold accuracy",
             ["Lag", "SVM, the paper's protocol", "SVM, leak-free", "Forest"],
@@ -206,7 +211,7 @@ class Experiments:
                 self.papers_way(columns_of(self.data, self.ranking(r, None)[:top])) for r in rankers
             ]
             results += [self.leak_free(self.data, ranker, top) for ranker in rankers]
-            rows.append((top, *(one.values()["accuracy"] for one in results)))
+            rows.append((top, *(one.performance().accuracy for one in results)))
         names = [
             "K",
             "XGBoost, the paper's protocol",
@@ -257,8 +262,7 @@ class Experiments:
         with ProfileArchive(self.profiles.pdb()) as archive:
             found = [archive.find(protein)[1] for protein in self.training.proteins]
         method, start = Covariances("hmm"), time.process_time()
-        for profile in found:
-            method.compute("", profile)
+        method.compute([], [profile for profile in found if profile])
         print(
             f"\nFeatures: {len(found) / (time.process_time() - start):,.0f} proteins a CPU second."
         )

@@ -1,4 +1,4 @@
-{% set version = "0.2.0" %}
+{% set version = "0.3.0" %}
 
 package:
   name: tfpm-core
@@ -24,6 +24,7 @@ requirements:
   run:
     - python >=3.11
     - matplotlib-base >=3.7
+    - msgspec >=0.19
     - numpy >=1.26
     - onnx >=1.16
     - onnxmltools >=1.13

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tfpm_core import Labelled
 from tfpm_core.cli import main
-from tfpm_core.fasta import read_proteins
+from tfpm_core.io.sources import read_proteins
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "test-data"
@@ -18,6 +19,10 @@ QUERIES = DATA / "queries.fasta"
 PROTEINS = {protein.id: protein.sequence for protein in read_proteins(DATA / "proteins.fasta")}
 TABLE = (DATA / "labelled.fasta", "--labels", DATA / "labels.tsv")
 TEST_SET = ("--positive", DATA / "test_positive.fasta", "--negative", DATA / "test_negative.fasta")
+LABELLED = Labelled.from_table(TABLE[0], TABLE[2])
+PSSMS = STORED / "labelled_pssms.npz"
+# These spare an SVM its search of the alphabets and gaps.
+FIXED = ("--alphabet", 8, "--gap", 0)
 
 settings.register_profile("quick", derandomize=True, max_examples=80, deadline=None, database=None)
 settings.load_profile("quick")
@@ -65,3 +70,8 @@ def tfpm(capfd, tmp_path, monkeypatch):
         return Outcome(status, *capfd.readouterr())
 
     return run
+
+
+def measures(outcome):
+    """Return the values that `tfpm evaluate` printed, by name."""
+    return {row["measure"]: float(row["value"]) if row["value"] else None for row in outcome.rows}

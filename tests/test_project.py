@@ -1,5 +1,6 @@
 """The manual's commands run, and the package, recipe and wrappers agree."""
 
+import ast
 import configparser
 import json
 import os
@@ -7,12 +8,17 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from conftest import DATA, ROOT, TFPM
 
-from tfpm_core import Prediction, __version__
+import tfpm_core
+from tfpm_core import __version__, load_model
+from tfpm_core.models.model import BUNDLED
 from tfpm_core.profiles import database
+from tfpm_core.records.layout import FULL_LAYOUT, single_task_layout
+from tfpm_core.records.tasks import TASKS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MACROS = (ROOT / "galaxy_tools/tfpm_core/macros.xml").read_text()
@@ -58,8 +64,23 @@ def test_versions_agree():
     }
 
 
-def test_wrappers_know_the_columns_and_the_database_format():
-    assert token("ALL_COLUMNS") == ",".join(Prediction._fields)
+@pytest.mark.parametrize("name", BUNDLED)
+def test_galaxy_names_each_models_columns(name):
+    tasks = load_model(name).tasks
+    layout = single_task_layout(tasks[0]) if len(tasks) == 1 else FULL_LAYOUT
+    path = f"xml[@name='model_columns']//when[@value='{name}']/expand"
+    names = ElementTree.fromstring(MACROS).find(path).get("names")
+    assert names.replace("@ALL_COLUMNS@", token("ALL_COLUMNS")) == ",".join(layout.names)
+
+
+def test_the_manual_describes_every_column():
+    page = (ROOT / "docs/columns.md").read_text()
+    assert [name for name in FULL_LAYOUT.names if f"`{name}`" not in page] == []
+
+
+def test_wrappers_know_the_tasks_and_the_database_format():
+    options = ElementTree.fromstring(MACROS).iterfind("xml[@name='task']//option")
+    assert {option.get("value") for option in options} >= set(TASKS)
     assert token("DATABASE_FORMAT") == str(database.FORMAT_VERSION)
 
 
@@ -74,3 +95,32 @@ def test_recipe_has_the_packages_requirements():
     required = metadata["options"]["install_requires"]
     for name, version in re.findall(r"([\w-]+)>=([\d.,<]+)", required):
         assert f"- {on_conda.get(name, name)} >={version}\n" in RECIPE
+
+
+def test_every_public_name_exists():
+    assert all(callable(getattr(tfpm_core, name)) for name in tfpm_core.__all__)
+
+
+LAYERS = [
+    {"errors", "arguments"},
+    {"records"},
+    {"io", "external"},
+    {"models"},
+    {"annotation", "profiles"},
+    {"features"},
+    {"prediction"},
+    {"learning", "reporting"},
+    {"cli"},
+]
+
+
+def test_imports_point_one_way():
+    layer_of = {name: index for index, names in enumerate(LAYERS) for name in names}
+    upward = []
+    for path in ROOT.glob("tfpm_core/*/*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("tfpm_core."):
+                imported = node.module.split(".")[1]
+                if layer_of[imported] > layer_of[path.parent.name]:
+                    upward.append(f"{path.relative_to(ROOT)} imports {node.module}")
+    assert upward == []

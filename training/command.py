@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from tfpm_core.parallel import thread_count
+from tfpm_core.external.threads import thread_count
 
 ROOT = Path(__file__).parent.parent
 MODELS = ROOT / "tfpm_core/models"

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tfpm_core.fasta import read_proteins
-from tfpm_core.labels import Labelled
+from tfpm_core.io.labels import Labelled
+from tfpm_core.io.sources import read_proteins
+from tfpm_core.learning.metrics import Measure
 from tfpm_core.profiles.archive import Header, write_archive
 from tfpm_core.profiles.profile import Profile
 from training import public_data
@@ -51,13 +52,13 @@ def liu_tfs(data: Path, split: str) -> Labelled:
     return liu_set(data, f"TF_{split}_dataset", f"non-TF_{split}_dataset")
 
 
-def first_papers_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
-    """Archive the first paper's own PSSMs. Also return the sequences that have none."""
+def nguyens_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
+    """Archive the PSSMs of Nguyen 2022. Also return the sequences that have none."""
     sets = liu_tfs(data, "training"), liu_tfs(data, "independent")
     # three ids stand for two isoforms each
     sequence_of = {(p.id, len(p.sequence)): p.sequence for one in sets for p in one.proteins}
     missing, path = set(sequence_of.values()), work / "first_paper.npz"
-    header = Header("pssm", "import", database={"name": "the first paper's own PSSMs"})
+    header = Header("pssm", "import", database={"name": "the PSSMs of Nguyen 2022"})
     with (
         tarfile.open(data / "liu2020/pssm.tar.xz") as files,
         write_archive(path, header) as archive,
@@ -86,3 +87,8 @@ def pdb_set(data: Path, name: str) -> Labelled:
     """Return PDB1075 or PDB186. The DNA strands in PDB1075 are not proteins, and so left out."""
     records = public_data.read_sequences(data / f"pdb/{name}.fasta")
     return labelled((id_[:-2], sequence, id_.endswith("|1")) for id_, sequence in records)
+
+
+def as_results(measures: Iterable[Measure]) -> dict[str, list[float | None]]:
+    """Return measures as a card holds them: by name, the value and the ends of its interval."""
+    return {row.measure: [row.value, row.low, row.high] for row in measures}

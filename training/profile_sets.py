@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tfpm_core.profiles.database import build_database
 from tfpm_core.profiles.searching import build_profiles
-from tfpm_core.vocabulary import Engine
+from tfpm_core.records.choices import Engine
 from training import public_data
 from training.default.homology import write_numbered
 from training.paper_sets import liu_tfs, pdb_set, sequences_of

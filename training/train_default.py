@@ -10,10 +10,13 @@ import numpy as np
 import onnx
 import tensorflow as tf
 
-from tfpm_core.default_model import find_family, network_input
+from tfpm_core import __version__
+from tfpm_core.annotation.families import find_family
+from tfpm_core.annotation.methylation import PREFERENCES
+from tfpm_core.annotation.network import network_input
 from tfpm_core.learning.cnn import use_threads
-from tfpm_core.learning.saving import model_bytes
-from tfpm_core.vocabulary import PREFERENCES
+from tfpm_core.models.card import ALL_TASKS, FORMAT_VERSION, Card, SequenceInput
+from tfpm_core.models.saving import amend_card, model_bytes
 from training import public_data
 from training.command import HELD_OUT_MODEL, MODELS, parse_options
 from training.default import export, families, methylation
@@ -54,7 +57,7 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
 
     def locate(sequence: str) -> tuple[Tensor, str]:
         region, family, domains = (x.numpy() for x in run(network_input(sequence)))
-        return region, find_family(families.FAMILIES, family, domains, THRESHOLDS["family"])[0]
+        return region, find_family(families.FAMILIES, family, domains, THRESHOLDS["family"]).name
 
     rows = public_data.methylation_tfs(data)
     located = [locate(row["sequence"]) for row in rows]
@@ -105,11 +108,16 @@ def write_model(parts: Parts, calibration: Calibration, data: Path, path: Path) 
     graph = export.export(
         parts.screen, parts.words, parts.main, calibration, predict_methylation, samples
     )
-    card = {
+    card = Card(
+        format_version=FORMAT_VERSION,
+        tfpm_core_version=__version__,
+        predictor="annotation",
+        task=ALL_TASKS,
+        input=SequenceInput(),
+        thresholds=calibration.thresholds | THRESHOLDS,
+    )
+    facts = {
         "name": path.stem,
-        "task": "all",
-        "input": {"type": "sequence"},
-        "thresholds": calibration.thresholds | THRESHOLDS,
         "training": {
             "proteins": len(examples),
             "tfs": sum(bool(example.tf) for example in examples),
@@ -123,6 +131,7 @@ def write_model(parts: Parts, calibration: Calibration, data: Path, path: Path) 
         **entries,
     }
     path.write_bytes(model_bytes(graph, card, sequences))
+    amend_card(path, **facts)
 
 
 def main() -> None:

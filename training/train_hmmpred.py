@@ -1,9 +1,9 @@
-"""Train `hmmpred`: the second paper's recipe, on fast profiles of PDB1075 from Swiss-Prot."""
+"""Train `hmmpred`: the recipe of Sang 2020, on fast profiles of PDB1075 from Swiss-Prot."""
 
 from tfpm_core import Recipe, evaluate, train
-from tfpm_core.learning.saving import amend_card
+from tfpm_core.models.saving import amend_card
 from training.command import MODELS, parse_options
-from training.paper_sets import pdb_set
+from training.paper_sets import as_results, pdb_set
 from training.profile_sets import PaperProfiles
 
 RECIPE = Recipe("svm", "aac,act,cct", ranker="xgboost-splits", top=270)
@@ -27,13 +27,11 @@ def main() -> None:
             "fast_swissprot": profiles.pdb(),
             "hhblits_20000": profiles.pdb186_on_small_database(fast=False),
         }
+        test = pdb_set(data, "PDB186")
         results = {
-            f"pdb186_{name}": {
-                row[0]: row[1:]
-                for row in evaluate(
-                    pdb_set(data, "PDB186"), model=path, profiles=archive, threads=threads
-                )
-            }
+            f"pdb186_{name}": as_results(
+                evaluate(test, model=path, profiles=archive, threads=threads)
+            )
             for name, archive in archives.items()
         }
         amend_card(

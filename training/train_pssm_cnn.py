@@ -1,4 +1,4 @@
-"""Train `pssm-cnn`: the first paper's CNN ensemble, on its PSSMs and then on ours too."""
+"""Train `pssm-cnn`: the CNN ensemble of Nguyen 2022, on its PSSMs and then on ours too."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,21 +7,25 @@ import numpy as np
 
 from tfpm_core import Labelled, Recipe, evaluate
 from tfpm_core.learning import cnn
-from tfpm_core.learning.dataset import Dataset, load_dataset
-from tfpm_core.learning.saving import amend_card
+from tfpm_core.learning.dataset import Dataset
+from tfpm_core.learning.folds import Fold
+from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.training import write_model
+from tfpm_core.models.predictor import ExtraInputs
+from tfpm_core.models.saving import amend_card
+from tfpm_core.records.tasks import TF
 from training.command import MODELS, parse_options
-from training.paper_sets import first_papers_pssms, liu_tfs, without, without_conflicts
+from training.paper_sets import as_results, liu_tfs, nguyens_pssms, without, without_conflicts
 from training.profile_sets import PaperProfiles
 
-# the rate in the paper's text, which needs far fewer epochs than the one in its code
+# This is the rate in the paper's text, which needs far fewer epochs than the one in its code.
 RECIPE = Recipe("cnn", learning_rate=0.001, epochs=22, seed=18)
 ON_BOTH_KINDS = replace(RECIPE, learning_rate=0.0003, epochs=3)
 
 
 def training_set(data: Path, work: Path) -> tuple[Labelled, Path]:
     """Return the paper's training set, less three sequences with both labels, and its PSSMs."""
-    archive, missing = first_papers_pssms(data, work)
+    archive, missing = nguyens_pssms(data, work)
     return without_conflicts(without(liu_tfs(data, "training"), missing)), archive
 
 
@@ -29,10 +33,12 @@ def train_on_both(papers: Dataset, ours: Dataset, threads: int) -> cnn.Ensemble:
     """Train on the paper's PSSMs, then on ours beside them. Each network keeps its fold."""
     assert [p.sequence for p in papers.proteins] == [p.sequence for p in ours.proteins]
     ensemble, count = cnn.Ensemble(papers, RECIPE, threads), len(papers.labels)
-    both = replace(papers.take(np.tile(np.arange(count), 2)), inputs=papers.inputs + ours.inputs)
+    both = replace(
+        papers.take(np.tile(np.arange(count), 2)), profiles=papers.profiles + ours.profiles
+    )
     for member, fold in enumerate(cnn.member_folds(papers, RECIPE)):
         train, check = (np.concatenate([rows, rows + count]) for rows in fold)
-        cnn.train_member(both, (train, check), ON_BOTH_KINDS, member, ensemble.members[member])
+        cnn.train_member(both, Fold(train, check), ON_BOTH_KINDS, member, ensemble.members[member])
     return ensemble
 
 
@@ -43,22 +49,19 @@ def main() -> None:
     searched = PaperProfiles(data, options.work, threads)
     if "train" in options.only:
         papers, ours = (
-            load_dataset(labelled, RECIPE, profiles, None, threads)
+            load_dataset(labelled, RECIPE, ExtraInputs(profiles), threads)
             for profiles in (archive, searched.liu_training())
         )
-        write_model(train_on_both(papers, ours, threads), ours, "tf", RECIPE, path)
+        write_model(train_on_both(papers, ours, threads), ours, TF, RECIPE, path)
     if "measure" in options.only:
+        archives = {
+            "liu_test_papers_pssms": archive,
+            "liu_test_fast_swissprot": searched.liu_test(fast=True),
+        }
+        test = liu_tfs(data, "independent")
         results = {
-            name: {
-                row[0]: row[1:]
-                for row in evaluate(
-                    liu_tfs(data, "independent"), model=path, profiles=profiles, threads=threads
-                )
-            }
-            for name, profiles in (
-                ("liu_test_papers_pssms", archive),
-                ("liu_test_fast_swissprot", searched.liu_test(fast=True)),
-            )
+            name: as_results(evaluate(test, model=path, profiles=profiles, threads=threads))
+            for name, profiles in archives.items()
         }
         amend_card(
             path,

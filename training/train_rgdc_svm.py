@@ -1,4 +1,4 @@
-"""Train `rgdc-svm`: the first paper's method, on Yin's measured MethylPlus and MethylMinus TFs."""
+"""Train `rgdc-svm`: the method of Nguyen 2022, on the TFs that Yin 2017 measured."""
 
 from pathlib import Path
 
@@ -6,13 +6,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tfpm_core import Recipe, train
-from tfpm_core.learning.dataset import Dataset, load_dataset
-from tfpm_core.learning.evaluation import cross_validate
+from tfpm_core.learning.cross_validation import cross_validate
+from tfpm_core.learning.dataset import Dataset
+from tfpm_core.learning.folds import jackknife_folds
+from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.metrics import Scored
-from tfpm_core.learning.saving import amend_card
+from tfpm_core.models.predictor import ExtraInputs
+from tfpm_core.models.saving import amend_card
 from training import public_data
 from training.command import MODELS, parse_options
-from training.paper_sets import measured_methylation
+from training.paper_sets import as_results, measured_methylation
 
 RECIPE = Recipe("svm", "rgdc", group_homologs=True)
 
@@ -20,9 +23,9 @@ RECIPE = Recipe("svm", "rgdc", group_homologs=True)
 def nested_scores(data: Path, threads: int) -> tuple[Dataset, Scored]:
     """Cross-validate on the published folds, with the whole search inside each."""
     row_of = {row["gene"]: row for row in public_data.methylation_tfs(data)}
-    dataset = load_dataset(measured_methylation(data), RECIPE, None, None, threads)
-    fold = np.array([row_of[protein.id]["fold"] for protein in dataset.proteins])
-    folds = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
+    dataset = load_dataset(measured_methylation(data), RECIPE, ExtraInputs(), threads)
+    fold = np.array([int(row_of[protein.id]["fold"]) for protein in dataset.proteins])
+    folds = jackknife_folds(fold)
     with threadpool_limits(1):
         return dataset, Scored(dataset.labels, cross_validate(dataset, RECIPE, folds, threads))
 
@@ -43,9 +46,7 @@ def main() -> None:
         name="rgdc-svm",
         credits="Method: Nguyen 2022. Labels: Yin 2017, Science 356:eaaj2239",
         caution="Much weaker than the default model's methylation call; use that.",
-        results={
-            "nested_cross_validation": {row[0]: row[1:] for row in scored.measures(dataset.groups)}
-        },
+        results={"nested_cross_validation": as_results(scored.measures(dataset.groups))},
     )
 
 

@@ -1,28 +1,49 @@
-"""Where a protein's feature values come from: computed by methods, or looked up in a table."""
+"""Where a protein's features come from: they are computed by methods, or looked up in a table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.features.methods import Method, Vector, columns_of, methods_behind
+from tfpm_core.features.method import FeatureMethod, Vector
+from tfpm_core.features.registry import columns_of
 from tfpm_core.features.table import FeatureTable
 from tfpm_core.profiles.archive import ProfileArchive
-from tfpm_core.profiles.profile import ENGINE_OF_KIND, KIND_NAMES, Kind
-from tfpm_core.proteins import Protein
-from tfpm_core.tables import as_text
+from tfpm_core.profiles.profile import ENGINE_OF_KIND, KIND_NAMES
+from tfpm_core.records.batches import in_batches
+from tfpm_core.records.choices import ProfileKind
+from tfpm_core.records.prediction import as_text
+from tfpm_core.records.protein import Protein
+
+# A spreadsheet that rounds a table to two decimals moves no value by more than this.
+_ROUNDING_ALLOWED = 0.006
 
 
-class Source(Protocol):
+class Described(NamedTuple):
+    """A protein, with any new note. A skipped one has no values."""
+
+    protein: Protein
+    values: Vector | None
+
+
+class FeatureSource(Protocol):
+    """Gives proteins their values for `columns`. `methods` is empty for a user's own features."""
+
     columns: list[str]
+    methods: list[FeatureMethod]
 
-    def values_of(self, protein: Protein) -> tuple[Protein, Vector | None]:
-        """Return the protein with any new note, and its values unless it is skipped."""
+    def describe(self, batch: Sequence[Protein]) -> list[Described]: ...
 
 
-def require_profiles(archive: ProfileArchive | None, kind: Kind) -> ProfileArchive:
+def describe_all(source: FeatureSource, proteins: Iterable[Protein]) -> Iterator[Described]:
+    for batch in in_batches(proteins):
+        yield from source.describe(batch)
+
+
+def require_profiles(archive: ProfileArchive | None, kind: ProfileKind) -> ProfileArchive:
+    """Return the archive, if there is one and it holds this kind of profile."""
     if archive is None:
         raise TfpmError(
             f"{KIND_NAMES[kind]} are needed: make them with "
@@ -32,62 +53,92 @@ def require_profiles(archive: ProfileArchive | None, kind: Kind) -> ProfileArchi
     return archive
 
 
-class Computed:
-    def __init__(self, methods: Sequence[Method], archive: ProfileArchive | None) -> None:
-        self.methods, self.columns = methods, columns_of(methods)
-        self.shortest = max(method.shortest for method in methods)
-        self.archive = None
-        for method in methods:
-            if method.kind:
-                self.archive = require_profiles(archive, method.kind)
-
-    def values_of(self, protein: Protein) -> tuple[Protein, Vector | None]:
-        protein, profile = self.archive.find(protein) if self.archive else (protein, None)
-        if not protein.skipped and len(protein.sequence) < self.shortest:
-            protein = protein.skip(f"too short: this gap or lag needs {self.shortest} residues")
-        if protein.skipped:
-            return protein, None
-        parts = [method.compute(protein.sequence, profile) for method in self.methods]
-        return protein, np.concatenate(parts)
-
-
-class LookedUp:
-    def __init__(self, table: FeatureTable) -> None:
-        self.table, self.columns = table, table.columns
-        self.rows = defaultdict(list)
-        for row, id_ in enumerate(table.ids):
-            self.rows[id_].append(row)
-        # ids can mislead, so features that need only the sequence are checked against it
-        methods = methods_behind(table.columns)
-        self.check = (
-            Computed(methods, None) if methods and not any(m.kind for m in methods) else None
-        )
-        self.positions = positions_of(table.columns, self.check.columns) if self.check else []
-
-    def values_of(self, protein: Protein) -> tuple[Protein, Vector | None]:
-        if protein.skipped:
-            return protein, None
-        rows = self.rows.get(as_text(protein.id), [])
-        if not rows:
-            raise TfpmError(f"{self.table.name} has no row for {protein.id}")
-        if len(rows) > 1 and protein.number - 1 not in rows:
-            return protein.skip(f"{self.table.name} has several rows with this id"), None
-        values = self.table.values[rows[0] if len(rows) == 1 else protein.number - 1]
-        if np.isnan(values[0]):
-            return protein.skip(f"its row in {self.table.name} is empty"), None
-        if self.check and (computed := self.check.values_of(protein)[1]) is not None:
-            # loose enough for a table that a spreadsheet has rounded
-            expected = computed[self.positions]
-            if not np.allclose(values, expected, atol=0.006):
-                raise TfpmError(
-                    f"the row for {protein.id} in {self.table.name} is of another sequence"
-                )
-        return protein, values
-
-
 def positions_of(wanted: Sequence[str], columns: Sequence[str]) -> list[int]:
     """Find a model's columns among others, by name."""
     position = {column: index for index, column in enumerate(columns)}
     if missing := [column for column in wanted if column not in position]:
         raise TfpmError(f"the feature table lacks columns that the model needs: {some_of(missing)}")
     return [position[column] for column in wanted]
+
+
+class Computed:
+    """Features that are computed from the sequences, or from their profiles in an archive."""
+
+    def __init__(self, methods: Sequence[FeatureMethod], archive: ProfileArchive | None) -> None:
+        self.methods = list(methods)
+        self.columns = columns_of(methods)
+        self._shortest = max(method.shortest for method in methods)
+        self._archive = None
+        for method in methods:
+            if method.profile_kind:
+                self._archive = require_profiles(archive, method.profile_kind)
+
+    def describe(self, batch: Sequence[Protein]) -> list[Described]:
+        proteins, sequences, profiles = [], [], []
+        for protein in batch:
+            profile = None
+            if self._archive:
+                protein, profile = self._archive.find(protein)
+            if not protein.skipped and len(protein.sequence) < self._shortest:
+                protein = protein.skip(
+                    f"too short: this gap or lag needs {self._shortest} residues"
+                )
+            proteins.append(protein)
+            if not protein.skipped:
+                sequences.append(protein.sequence)
+                profiles += [profile] if profile else []
+
+        if not sequences:
+            return [Described(protein, None) for protein in proteins]
+        rows = iter(np.hstack([method.compute(sequences, profiles) for method in self.methods]))
+        return [Described(protein, None if protein.skipped else next(rows)) for protein in proteins]
+
+
+class LookedUp:
+    """Features that are looked up in a table, by id."""
+
+    def __init__(self, table: FeatureTable) -> None:
+        self.table = table
+        self.columns = table.columns
+        self.methods = table.methods
+        self._rows_of_id = defaultdict(list)
+        for row, id_ in enumerate(table.ids):
+            self._rows_of_id[id_].append(row)
+
+        # Ids can mislead, so features that need only the sequence are checked against it.
+        self._check = None
+        if table.methods and not any(method.profile_kind for method in table.methods):
+            self._check = Computed(table.methods, None)
+            self._checked_positions = positions_of(table.columns, self._check.columns)
+
+    def describe(self, batch: Sequence[Protein]) -> list[Described]:
+        found = [self._look_up(protein) for protein in batch]
+        if self._check:
+            for given, computed in zip(found, self._check.describe(batch), strict=True):
+                self._compare(given, computed)
+        return found
+
+    def _look_up(self, protein: Protein) -> Described:
+        if protein.skipped:
+            return Described(protein, None)
+        rows = self._rows_of_id.get(as_text(protein.id))
+        if not rows:
+            raise TfpmError(f"{self.table.name} has no row for {protein.id}")
+
+        # Of several rows with one id, only the one in the record's own place can be trusted.
+        own_place = protein.number - 1
+        if len(rows) > 1 and own_place not in rows:
+            return Described(protein.skip(f"{self.table.name} has several rows with this id"), None)
+        row = own_place if len(rows) > 1 else rows[0]
+        if self.table.is_empty[row]:
+            return Described(protein.skip(f"its row in {self.table.name} is empty"), None)
+        return Described(protein, self.table.values[row])
+
+    def _compare(self, given: Described, computed: Described) -> None:
+        if given.values is None or computed.values is None:
+            return
+        expected = computed.values[self._checked_positions]
+        if not np.allclose(given.values, expected, atol=_ROUNDING_ALLOWED):
+            raise TfpmError(
+                f"the row for {given.protein.id} in {self.table.name} is of another sequence"
+            )

@@ -1,98 +1,123 @@
-"""The feature table: `id`, then one number a column; a skipped record's cells are empty."""
+"""The feature table: a column `id`, then numbers. A skipped record's cells are empty."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.features.methods import Vector, columns_of, methods_behind
-from tfpm_core.files import FilePath, display_name, text_output
-from tfpm_core.tables import as_text, parse_number, read_with_header, write_row
+from tfpm_core.features.method import FeatureMethod, Matrix, Vector
+from tfpm_core.features.registry import columns_of, recognise_methods
+from tfpm_core.io.labels import repeated
+from tfpm_core.io.outputs import text_output
+from tfpm_core.io.tables import parse_number, read_table, write_row
+from tfpm_core.records.prediction import as_text
 
-# `select` adds this to users' own columns; that ours were selected shows in which are missing
-SELECTED = "@selected"
+# `select` adds this to the names of a user's own columns. Ours show a selection by their gaps.
+SELECTED_MARK = "@selected"
+
+# Models work in single precision, and must be able to square a value.
 _LARGEST_VALUE = 1e18
-_OUR_COLUMN = re.compile(r"(?i)((?:rgdc_op\d+|(?:aac|act|cct)_(?:hmm|pssm))(?:_g\d+)?)(_[a-z_]+)")
+# Nine digits carry a single-precision number exactly.
+_CELL_FORMAT = "\t%.9g"
+# Our columns have their settings in lower case, and then amino acids in upper case.
+_OUR_COLUMN = re.compile(
+    r"(?i)(?P<settings>(?:rgdc_op\d+|(?:aac|act|cct)_(?:hmm|pssm))(?:_g\d+)?)(?P<residues>_[a-z_]+)"
+)
 
 
 @dataclass(frozen=True)
 class FeatureTable:
-    """`values` has a row of NaN for each skipped record."""
+    """A table that has been read.
+
+    Attributes:
+        values: A skipped record has a row of NaN.
+        methods: What computed the columns, or none if any is the user's own.
+        selected: Whether columns have been left out, as `select` does after seeing the labels.
+    """
 
     name: str
     ids: list[str]
     columns: list[str]
-    values: Vector
+    values: Matrix
+    methods: list[FeatureMethod]
     selected: bool
+
+    @cached_property
+    def is_empty(self) -> NDArray[np.bool_]:
+        """For each row, whether it is that of a skipped record."""
+        return np.asarray(np.isnan(self.values[:, 0]))
 
 
 def read_features(path: FilePath) -> FeatureTable:
-    name = display_name(path)
-    header, rows = read_with_header(path, "a feature table")
-    marked = any(column.lower().endswith(SELECTED) for column in header)
-    columns = [_usual_spelling(column) for column in header[1:]]
-    if repeated := [column for column, count in Counter(columns).items() if count > 1]:
-        raise TfpmError(f"{name} repeats columns: {some_of(repeated)}")
+    table = read_table(path, "a feature table")
+    headings = table.header[1:]
+    columns = [_usual_spelling(heading) for heading in headings]
+    if twice := repeated(columns):
+        raise TfpmError(f"{table.name} repeats columns: {some_of(twice)}")
+
     ids, vectors = [], []
-    for number, (id_, *cells) in rows:
+    for line, (id_, *cells) in table.rows:
+        where = f"{table.name}, line {line}"
         if not id_:
-            raise TfpmError(f"{name}, line {number}: there is no id")
+            raise TfpmError(f"{where}: there is no id")
         ids.append(as_text(id_))
-        vectors.append(_parse_row(cells, columns, f"{name}, line {number}"))
+        vectors.append(_parse_row(cells, columns, where))
     if not ids:
-        raise TfpmError(f"{name} has a header but no rows")
-    methods = methods_behind(columns)
-    selected = set(columns_of(methods)) != set(columns) if methods else marked
-    return FeatureTable(name, ids, columns, np.array(vectors), selected)
+        raise TfpmError(f"{table.name} has a header but no rows")
 
-
-def _usual_spelling(column: str) -> str:
-    """Undo changes of case, and blanks for underscores, in the names of our own columns."""
-    column = re.sub(f"(?i)^'(?=[=+@-])|{SELECTED}$", "", column)
-    ours = _OUR_COLUMN.fullmatch(column.replace(" ", "_"))
-    return ours[1].lower() + ours[2].upper() if ours else column
-
-
-def _parse_row(cells: list[str], columns: list[str], where: str) -> Vector:
-    if not any(cells):
-        return np.full(len(cells), np.nan)
-    with suppress(ValueError):
-        if (np.abs(values := np.array(cells, dtype=np.float64)) < _LARGEST_VALUE).all():
-            return values
-    pairs = zip(cells, columns, strict=True)
-    values = np.array([parse_number(cell, f"{where}, column {column}") for cell, column in pairs])
-    if np.abs(values).max() >= _LARGEST_VALUE:
-        raise TfpmError(f"{where}: a value is beyond {_LARGEST_VALUE:g}, too large for a model")
-    return values
-
-
-def refuse_labels_as_features(
-    columns: Sequence[str], values: Vector, labels: Sequence[bool]
-) -> None:
-    """A table that holds the labels too would give a perfect score that means nothing."""
-    for column, copy in zip(
-        columns, (values == np.array(labels)[:, None]).all(axis=0), strict=True
-    ):
-        if copy or column.lower() == "label":
-            raise TfpmError(f"the feature table's column {column} is the labels; remove it")
+    methods = recognise_methods(columns)
+    if methods:
+        selected = len(columns) < len(columns_of(methods))
+    else:
+        selected = any(heading.lower().endswith(SELECTED_MARK) for heading in headings)
+    return FeatureTable(table.name, ids, columns, np.array(vectors), methods, selected)
 
 
 def write_features(
     path: FilePath, columns: Sequence[str], rows: Iterable[tuple[str, Vector | None]]
 ) -> None:
-    # nine digits carry a model's single-precision input exactly
-    numbers = "\t%.9g" * len(columns) + "\n"
+    """Write pairs of an id and its values. A skipped record has None, or a row of NaN."""
+    row_format = _CELL_FORMAT * len(columns)
+    empty_cells = "\t" * len(columns)
     with text_output(path) as handle:
         write_row(handle, ["id", *map(as_text, columns)])
         for id_, values in rows:
-            empty = values is None or np.isnan(values[0])
-            cells = (
-                "\t" * len(columns) + "\n"
-                if empty
-                else numbers % tuple(np.asarray(values).tolist())
-            )
-            handle.write(as_text(id_) + cells)
+            if values is None or np.isnan(values[0]):
+                cells = empty_cells
+            else:
+                cells = row_format % tuple(values.tolist())
+            handle.write(f"{as_text(id_)}{cells}\n")
+
+
+def _usual_spelling(heading: str) -> str:
+    """Undo our own marks on a column's name, and a spreadsheet's changes to one of ours."""
+    name = re.sub(f"(?i){SELECTED_MARK}$", "", heading)
+    if name.startswith("'") and as_text(name[1:]) == name:
+        name = name[1:]
+    if ours := _OUR_COLUMN.fullmatch(name.replace(" ", "_")):
+        return ours["settings"].lower() + ours["residues"].upper()
+    return name
+
+
+def _parse_row(cells: list[str], columns: list[str], where: str) -> Vector:
+    if not any(cells):
+        return np.full(len(cells), np.nan)
+
+    # NumPy reads a clean row many times faster. Any other is read cell by cell, to name its fault.
+    with suppress(ValueError):
+        values = np.array(cells, dtype=np.float64)
+        if (np.abs(values) < _LARGEST_VALUE).all():
+            return values
+    numbers = [
+        parse_number(cell, f"{where}, column {column}")
+        for cell, column in zip(cells, columns, strict=True)
+    ]
+    if max(map(abs, numbers)) >= _LARGEST_VALUE:
+        raise TfpmError(f"{where}: a value is beyond {_LARGEST_VALUE:g}, too large for a model")
+    return np.array(numbers)

@@ -1,19 +1,22 @@
-"""Measures of a binary classifier, with bootstrap intervals."""
+"""Measures of a binary classifier, with 95% intervals."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-MEASURES = ("sensitivity", "specificity", "accuracy", "mcc", "auc", "average_precision")
-_RESAMPLES = 1000
-_Z_SQUARED = 1.96**2
-
 Numbers = NDArray[np.float64]
+
+_RESAMPLES = 1000
+# The percentiles that bound a 95% interval, and the normal deviate that does the same.
+_PERCENTILES = (2.5, 97.5)
+_NORMAL_DEVIATE = 1.96
+_DIGITS = 4
 
 
 class Measure(NamedTuple):
-    """A value and its 95% interval; None where the data cannot give it."""
+    """A row of `evaluate`: a value and its 95% interval. What the data cannot give is None."""
 
     measure: str
     value: float | None
@@ -21,67 +24,128 @@ class Measure(NamedTuple):
     high: float | None = None
 
 
+class Performance(NamedTuple):
+    """The measures of one set. One that needs a class that is absent is NaN."""
+
+    sensitivity: float
+    specificity: float
+    accuracy: float
+    mcc: float
+    auc: float
+    average_precision: float
+
+
+class Curve(NamedTuple):
+    """The true and false positives as the threshold falls past each score, starting from none."""
+
+    true: Numbers
+    false: Numbers
+
+    @property
+    def precision(self) -> Numbers:
+        """The share of true positives among the calls, at each threshold but the first."""
+        true, called = self.true[1:], self.true[1:] + self.false[1:]
+        # In a resample, no protein may have the highest scores.
+        return np.asarray(np.divide(true, called, out=np.zeros_like(true), where=called > 0))
+
+
 class Scored:
-    """Labels, scores and calls, sorted once so that a resample is only a change of weights."""
+    """Labels, scores and calls. With no calls, a score of 0.5 or more is a positive.
+
+    The scores are ranked once, so that a resample is only a change of each protein's weight.
+    """
 
     def __init__(
         self, labels: ArrayLike, scores: ArrayLike, calls: ArrayLike | None = None
     ) -> None:
         self.labels = np.asarray(labels, dtype=bool)
         self.calls = np.asarray(scores) >= 0.5 if calls is None else np.asarray(calls, dtype=bool)
-        self._ranks = np.unique(-np.asarray(scores), return_inverse=True)[1]
+        # The highest score has rank 0, and equal scores share a rank.
+        _distinct, self._ranks = np.unique(-np.asarray(scores), return_inverse=True)
 
-    def curve(self, weights: Numbers | None = None) -> tuple[Numbers, Numbers]:
-        """Return the true and false positives as the threshold falls, starting from none."""
+    def curve(self, weights: Numbers | None = None) -> Curve:
         weights = np.ones(len(self.labels)) if weights is None else weights
-        true, false = (
-            np.cumsum(np.bincount(self._ranks + 1, weights * members, minlength=1))
-            for members in (self.labels, ~self.labels)
+
+        def running_total(members: NDArray[np.bool_]) -> Numbers:
+            by_rank = np.bincount(self._ranks, weights * members)
+            return np.concatenate([[0.0], np.cumsum(by_rank)])
+
+        return Curve(true=running_total(self.labels), false=running_total(~self.labels))
+
+    def performance(self, weights: Numbers | None = None) -> Performance:
+        weights = np.ones(len(self.labels)) if weights is None else weights
+        true_positives = float(weights[self.labels & self.calls].sum())
+        false_negatives = float(weights[self.labels & ~self.calls].sum())
+        true_negatives = float(weights[~self.labels & ~self.calls].sum())
+        false_positives = float(weights[~self.labels & self.calls].sum())
+        positives, negatives = true_positives + false_negatives, true_negatives + false_positives
+
+        mcc = auc = average_precision = math.nan
+        if positives and negatives:
+            called, not_called = true_positives + false_positives, true_negatives + false_negatives
+            agreement = true_positives * true_negatives - false_positives * false_negatives
+            spread = math.sqrt(positives * negatives * called * not_called)
+            # By convention, a classifier that gives every protein the same call scores 0.
+            mcc = agreement / spread if spread else 0.0
+
+            curve = self.curve(weights)
+            mean_heights = (curve.true[1:] + curve.true[:-1]) / 2
+            auc = float(np.diff(curve.false) @ mean_heights) / (positives * negatives)
+            average_precision = float(np.diff(curve.true) @ curve.precision) / positives
+
+        return Performance(
+            sensitivity=_share(true_positives, positives),
+            specificity=_share(true_negatives, negatives),
+            accuracy=_share(true_positives + true_negatives, positives + negatives),
+            mcc=mcc,
+            auc=auc,
+            average_precision=average_precision,
         )
-        return true.astype(np.float64), false.astype(np.float64)
-
-    def values(self, weights: Numbers | None = None) -> dict[str, float]:
-        """Return each of MEASURES, or NaN for one that needs a class that is absent."""
-        weights = np.ones(len(self.labels)) if weights is None else weights
-        tn, fp, fn, tp = np.bincount(2 * self.labels + self.calls, weights, minlength=4)
-        true, false = self.curve(weights)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            both = np.sign((tp + fn) * (tn + fp)) or np.nan
-            spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) or 1
-            precision = true[1:] / np.maximum(true[1:] + false[1:], 1e-300)
-            results = (
-                tp / (tp + fn),
-                tn / (tn + fp),
-                (tp + tn) / (tp + tn + fp + fn),
-                both * (tp * tn - fp * fn) / spread,
-                np.diff(false) @ (true[1:] + true[:-1]) / (2 * true[-1] * false[-1]),
-                both * (np.diff(true) @ precision) / true[-1],
-            )
-        return dict(zip(MEASURES, map(float, results), strict=True))
 
     def measures(self, groups: NDArray[np.intp], seed: int = 0) -> list[Measure]:
-        """Add intervals from resampling whole groups, since their members are not independent."""
-        distinct, member_of = np.unique(groups, return_inverse=True)
-        random, count = np.random.default_rng(seed), len(distinct)
-        resamples = [
-            self.values(
-                np.bincount(random.integers(count, size=count), minlength=count)[member_of].astype(
-                    float
-                )
-            )
-            for _ in range(_RESAMPLES if count else 0)
-        ]
-        members = {"sensitivity": self.labels, "specificity": ~self.labels}
-        members["accuracy"] = np.ones_like(self.labels)
+        """Return each measure with its interval, and then the counts of both classes."""
+        resamples = self._resample(groups, seed)
+        groups_behind_share = {
+            "sensitivity": groups[self.labels],
+            "specificity": groups[~self.labels],
+            "accuracy": groups,
+        }
         rows = []
-        for name, value in self.values().items():
-            if np.isnan(value):
+        for name, value in self.performance()._asdict().items():
+            if math.isnan(value):
                 rows.append(Measure(name, None))
                 continue
-            low, high = np.nanpercentile([values[name] for values in resamples], [2.5, 97.5])
-            if name in members and value in (0, 1):
-                # every resample agrees, so Wilson's interval stands in
-                margin = _Z_SQUARED / (len(set(groups[members[name]])) + _Z_SQUARED)
-                low, high = (0, margin) if value == 0 else (1 - margin, 1)
-            rows.append(Measure(name, *(round(float(x), 4) for x in (value, low, high))))
-        return rows
+            if name in groups_behind_share and value in (0, 1):
+                low, high = _wilson_interval(value, len(set(groups_behind_share[name])))
+            else:
+                low, high = np.nanpercentile(
+                    [getattr(one, name) for one in resamples], _PERCENTILES
+                )
+            rows.append(Measure(name, *(round(float(x), _DIGITS) for x in (value, low, high))))
+
+        positives = int(self.labels.sum())
+        negatives = len(self.labels) - positives
+        return [*rows, Measure("positives", positives), Measure("negatives", negatives)]
+
+    def _resample(self, groups: NDArray[np.intp], seed: int) -> list[Performance]:
+        """Draw whole groups with replacement, since a group's members are not independent."""
+        distinct, group_of_row = np.unique(groups, return_inverse=True)
+        count = len(distinct)
+        if not count:
+            return []
+        random = np.random.default_rng(seed)
+        resamples = []
+        for _ in range(_RESAMPLES):
+            times_drawn = np.bincount(random.integers(count, size=count), minlength=count)
+            resamples.append(self.performance(times_drawn[group_of_row].astype(np.float64)))
+        return resamples
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+def _wilson_interval(share: float, count: int) -> tuple[float, float]:
+    """Bound a share of 0 or 1. Every resample would agree with it, and so claim certainty."""
+    margin = _NORMAL_DEVIATE**2 / (count + _NORMAL_DEVIATE**2)
+    return (0, margin) if share == 0 else (1 - margin, 1)

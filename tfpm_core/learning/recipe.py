@@ -1,11 +1,17 @@
 """What to train: the features, their selection and the classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from tfpm_core.arguments import one_of, positive_number, whole_number
 from tfpm_core.errors import TfpmError
-from tfpm_core.vocabulary import Classifier, Ranker
+from tfpm_core.records.choices import ALPHABETS, LONGEST_WINDOW, SHORTEST_WINDOW, Classifier, Ranker
+
+# scikit-learn takes a seed of 32 bits, and repeated folds add small numbers to it.
+LARGEST_SEED = 4_000_000_000
+# An exported SVM works in single precision.
+_LARGEST_SVM_SETTING = 1e30
 
 
 @dataclass(frozen=True)
@@ -13,21 +19,33 @@ class Recipe:
     """The settings that `train` and `evaluate` share. None leaves a choice to the search.
 
     Attributes:
-        method: rgdc, or any of aac, act and cct. The default is all three with profiles, and
-            rgdc without.
-        alphabet, gap: of rgdc. An SVM tries them all; other classifiers use 8 and 3.
-        ranker, top: keep the `top` features by importance; with no `top`, cross-validation
-            chooses how many.
-        c, gamma: values for an SVM to try, in place of the papers' grids.
-        search_folds, search_repeats: the cross-validation that makes these choices.
-        input_length, learning_rate, epochs: of the CNN.
-        allow_leaks: follow the papers where that inflates scores: accept conflicting labels,
-            a calibration that reverses the ranking, and features selected beforehand, and let
-            identical sequences fall in different folds.
+        classifier: `svm`, `forest`, `xgboost` or `cnn`.
+        method: `rgdc`, or any of `aac`, `act` and `cct`. The default is those three if there are
+            profiles, and otherwise `rgdc`.
+        alphabet: The number of groups in `rgdc`. An SVM tries all; other classifiers use 8.
+        gap: The gap of `rgdc`. An SVM tries 0 to 5; other classifiers use 3.
+        max_lag: The largest lag of `act` and `cct`.
+        ranker: `xgboost`, `xgboost-splits` or `forest`, to keep only the most important features.
+        top: How many to keep. By default, cross-validation chooses the number.
+        c: One or more values of C for an SVM to try, in place of the papers' grids.
+        gamma: One or more values of gamma, likewise.
+        search_folds: The folds of the cross-validation that makes these choices.
+        search_repeats: How often that cross-validation is repeated.
+        input_length: The residues in a window of the CNN.
+        learning_rate: The CNN's learning rate.
+        epochs: The most epochs of the CNN, which stops when it no longer improves.
+        group_homologs: Whether homologs, and not only identical sequences, share a fold.
+        allow_leaks: Whether to follow the papers where that inflates scores. It accepts
+            conflicting labels, a calibration that reverses the ranking and features that were
+            selected beforehand, and lets identical sequences fall in different folds.
+        seed: The seed of everything that is random.
+
+    Raises:
+        TfpmError: A setting is of the wrong type or out of range, or does not suit the others.
     """
 
     classifier: Classifier = "svm"
-    method: str | None = None
+    method: str | Sequence[str] | None = None
     alphabet: int | None = None
     gap: int | None = None
     max_lag: int = 5
@@ -45,27 +63,61 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        limits = {
-            "--classifier is svm, forest, xgboost or cnn": self.classifier in get_args(Classifier),
-            "--ranker is xgboost, xgboost-splits or forest": self.ranker
-            in (None, *get_args(Ranker)),
-            "--c and --gamma are for an SVM": self.classifier == "svm"
-            or not (self.c or self.gamma),
-            "--top needs --ranker": self.top is None or self.ranker is not None,
-            "--top must be 1 or more": self.top is None or self.top >= 1,
-            "--c and --gamma must be above 0": all(
-                0 < value < 1e30 for value in [*(self.c or ()), *(self.gamma or ())]
+        # The checks return plain Python values, which replace NumPy's so that a card can hold
+        # them. The class is frozen, so they are set past its own __setattr__.
+        for name, value in self._checked_values().items():
+            object.__setattr__(self, name, value)
+
+        if self.classifier != "svm" and (self.c or self.gamma):
+            raise TfpmError("--c and --gamma are for an SVM")
+        if self.top is not None and self.ranker is None:
+            raise TfpmError("--top needs --ranker")
+        if self.classifier == "cnn" and (self.method or self.ranker):
+            raise TfpmError("the CNN reads whole profiles, so it takes no --method or --ranker")
+
+    def _checked_values(self) -> dict[str, object]:
+        checked: dict[str, object] = {
+            "classifier": one_of("--classifier", self.classifier, get_args(Classifier)),
+            "max_lag": whole_number("--max-lag", self.max_lag, least=1),
+            "search_folds": whole_number("--search-folds", self.search_folds, least=2),
+            "search_repeats": whole_number("--search-repeats", self.search_repeats, least=1),
+            "input_length": whole_number(
+                "--input-length", self.input_length, SHORTEST_WINDOW, LONGEST_WINDOW
             ),
-            "--search-folds must be 2 or more": self.search_folds >= 2,
-            "--search-repeats and --epochs must be 1 or more": min(self.search_repeats, self.epochs)
-            > 0,
-            "--input-length must be from 16 to 10,000": 16 <= self.input_length <= 10_000,
-            "--learning-rate must be between 0 and 1": 0 < self.learning_rate < 1,
-            "--seed must be from 0 to 4,000,000,000": 0 <= self.seed <= 4_000_000_000,
-            "the CNN reads whole profiles, so it takes no --method or --ranker": not (
-                self.classifier == "cnn" and (self.method or self.ranker)
-            ),
+            "learning_rate": positive_number("--learning-rate", self.learning_rate, below=1),
+            "epochs": whole_number("--epochs", self.epochs, least=1),
+            "group_homologs": bool(self.group_homologs),
+            "allow_leaks": bool(self.allow_leaks),
+            "seed": whole_number("--seed", self.seed, least=0, most=LARGEST_SEED),
         }
-        for rule, holds in limits.items():
-            if not holds:
-                raise TfpmError(rule)
+        if self.method is not None:
+            checked["method"] = ",".join(map(str, _one_or_many(self.method)))
+        if self.alphabet is not None:
+            checked["alphabet"] = one_of("--alphabet", self.alphabet, ALPHABETS)
+        if self.gap is not None:
+            checked["gap"] = whole_number("--gap", self.gap, least=0)
+        if self.ranker is not None:
+            checked["ranker"] = one_of("--ranker", self.ranker, get_args(Ranker))
+        if self.top is not None:
+            checked["top"] = whole_number("--top", self.top, least=1)
+        for name, values in (("c", self.c), ("gamma", self.gamma)):
+            if values is not None:
+                checked[name] = tuple(
+                    positive_number(f"--{name}", value, below=_LARGEST_SVM_SETTING)
+                    for value in _one_or_many(values)
+                )
+        return checked
+
+
+def recipe_or_default(recipe: object) -> Recipe:
+    if recipe is None:
+        return Recipe()
+    if not isinstance(recipe, Recipe):
+        raise TfpmError(f"the recipe must be a Recipe, not a {type(recipe).__name__}")
+    return recipe
+
+
+def _one_or_many(values: object) -> list[object]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [values]

@@ -1,31 +1,33 @@
 """The `select` stage."""
 
 from contextlib import ExitStack
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from tfpm_core.arguments import FilePath, one_of, whole_number
 from tfpm_core.errors import TfpmError
-from tfpm_core.features.methods import methods_behind
-from tfpm_core.features.table import (
-    SELECTED,
-    read_features,
-    refuse_labels_as_features,
-    write_features,
-)
-from tfpm_core.files import FilePath, draft
-from tfpm_core.labels import labels_for
-from tfpm_core.learning.folds import fewest_groups, identical_groups
+from tfpm_core.external.threads import thread_count
+from tfpm_core.features.table import SELECTED_MARK, FeatureTable, read_features, write_features
+from tfpm_core.io.guards import check_outputs
+from tfpm_core.io.images import image_format
+from tfpm_core.io.labels import LabelsById, labels_for
+from tfpm_core.io.outputs import draft
+from tfpm_core.io.tables import write_table
+from tfpm_core.learning.folds import Indices, fewest_groups
+from tfpm_core.learning.groups import identical_groups
+from tfpm_core.learning.leaks import refuse_labels_as_features
+from tfpm_core.learning.plots import plot_accuracy_by_count
 from tfpm_core.learning.ranking import ImportanceSelector
-from tfpm_core.learning.recipe import Recipe
-from tfpm_core.parallel import thread_count
-from tfpm_core.plots import plot_accuracy_by_count
-from tfpm_core.tables import as_text, write_table
-from tfpm_core.vocabulary import Ranker
+from tfpm_core.learning.recipe import LARGEST_SEED
+from tfpm_core.records.choices import Ranker
+from tfpm_core.records.prediction import as_text
 
 
 class RankedFeature(NamedTuple):
+    """A row of the ranking. The most important feature has rank 1."""
+
     rank: int
     feature: str
     importance: float
@@ -36,7 +38,7 @@ def select_features(
     features: FilePath,
     output: FilePath,
     *,
-    labels: FilePath,
+    labels: LabelsById,
     ranker: Ranker = "xgboost",
     top: int | None = None,
     folds: int = 5,
@@ -45,46 +47,80 @@ def select_features(
     seed: int = 0,
     threads: int | None = None,
 ) -> list[RankedFeature]:
-    """Write the `top` columns of a feature table, and return the ranking of them all.
+    """Write the most important columns of a feature table, and return the ranking of them all.
 
-    With no `top`, cross-validation chooses how many. Every row is kept, including those labelled
-    NA, which play no part in the ranking. `plot` names an image of accuracy against that number.
+    Args:
+        features: The feature table.
+        output: The reduced table's file. It keeps every row, also those that are labelled NA.
+        labels: A table of labels, or a dict or pandas Series of them by id.
+        ranker: `xgboost`, `xgboost-splits` or `forest`.
+        top: How many columns to keep. By default, cross-validation chooses the number.
+        folds: The folds of that cross-validation.
+        ranking: A file for the ranking as a table.
+        plot: A file for an image of the accuracy against the number of columns.
+        seed: The seed of the folds and the trees.
+        threads: The default is every core that the process may use.
     """
-    Recipe(ranker=ranker, top=top, search_folds=folds, seed=seed)  # checks the settings
+    selector = ImportanceSelector(
+        ranker=one_of("--ranker", ranker, get_args(Ranker)),
+        top=None if top is None else whole_number("--top", top, least=1),
+        folds=whole_number("--folds", folds, least=2),
+        seed=whole_number("--seed", seed, least=0, most=LARGEST_SEED),
+        threads=thread_count(threads),
+    )
+    check_outputs([features, labels], [output, ranking, plot])
+    if plot:
+        image_format(plot)
+
     table = read_features(features)
     known = labels_for(table.ids, labels)
-    used = np.array([label is not None for label in known]) & ~np.isnan(table.values[:, 0])
-    values, classes = table.values[used], np.array(known)[used].astype(bool)
+    is_used = np.array([label is not None for label in known]) & ~table.is_empty
+    values = table.values[is_used]
+    classes = np.array([bool(label) for label in known])[is_used]
     if len(set(classes)) == 2:
-        refuse_labels_as_features(table.columns, values, classes.tolist())
+        refuse_labels_as_features(table.columns, values, classes)
+    # The table has no sequences, so proteins count as copies if their rows are the same.
     groups = identical_groups(row.tobytes() for row in values)
     if fewest_groups(classes, groups) < 2:
         raise TfpmError("ranking needs two or more distinct proteins in each class")
 
-    with ExitStack() as outputs, threadpool_limits(1, "blas"):
-        reduced, ranked, image = (
-            outputs.enter_context(draft(path)) if path else None for path in (output, ranking, plot)
+    # No output takes its place until all are written.
+    with ExitStack() as drafts, threadpool_limits(1, "blas"):
+        selector.fit(values, classes, groups)
+        ranked = _ranked(table, selector)
+        _write_reduced(table, selector.order_[: selector.top_], drafts.enter_context(draft(output)))
+        if ranking:
+            _write_ranking(ranked, drafts.enter_context(draft(ranking)))
+        if plot:
+            if top is None:
+                accuracies = selector.accuracies_
+            else:
+                accuracies = selector.accuracy_by_count(values, classes, groups)
+            plot_accuracy_by_count(accuracies, selector.top_, drafts.enter_context(draft(plot)))
+    return ranked
+
+
+def _ranked(table: FeatureTable, selector: ImportanceSelector) -> list[RankedFeature]:
+    return [
+        RankedFeature(
+            rank,
+            feature=table.columns[position],
+            importance=float(selector.importances_[position]),
+            kept=rank <= selector.top_,
         )
-        selector = ImportanceSelector(ranker, top, folds, seed, thread_count(threads))
-        order, count = selector.fit(values, classes, groups).order_, selector.top_
-        rows = [
-            RankedFeature(rank, table.columns[at], float(selector.importances_[at]), rank <= count)
-            for rank, at in enumerate(order, 1)
-        ]
-        names = [row.feature for row in rows[:count]]
-        mark = "" if methods_behind(table.columns) else SELECTED
-        vectors = zip(table.ids, table.values[:, order[:count]], strict=True)
-        assert reduced
-        write_features(reduced, [name + mark for name in names], vectors)
-        if ranked:
-            cells = (
-                (rank, as_text(name), f"{importance:.6g}", "yes" if kept else "no")
-                for rank, name, importance, kept in rows
-            )
-            write_table(ranked, RankedFeature._fields, cells)
-        if image:
-            curve = (
-                selector.accuracy_by_count(values, classes, groups) if top else selector.accuracies_
-            )
-            plot_accuracy_by_count(curve, count, image)
-    return rows
+        for rank, position in enumerate(selector.order_, 1)
+    ]
+
+
+def _write_reduced(table: FeatureTable, positions: Indices, path: FilePath) -> None:
+    mark = "" if table.methods else SELECTED_MARK
+    columns = [table.columns[position] + mark for position in positions]
+    write_features(path, columns, zip(table.ids, table.values[:, positions], strict=True))
+
+
+def _write_ranking(ranked: list[RankedFeature], path: FilePath) -> None:
+    rows = [
+        (one.rank, as_text(one.feature), f"{one.importance:.6g}", "yes" if one.kept else "no")
+        for one in ranked
+    ]
+    write_table(path, RankedFeature._fields, rows)

@@ -1,119 +1,117 @@
-"""The SVM's grid search, on kernels that its settings share."""
+"""An SVM with a radial kernel, and Platt's calibration of its decision values."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-import sklearn
-from sklearn.metrics.pairwise import euclidean_distances
+import onnx
+from onnx import TensorProto, helper
+from scipy.special import expit
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from tfpm_core.errors import TfpmError
-from tfpm_core.learning.folds import Fold, Labels
+from tfpm_core.learning.dataset import Dataset
+from tfpm_core.learning.fitted import FittedOnFeatures
+from tfpm_core.learning.folds import Fold, folds_that_fit, grouped_folds, plain_folds
+from tfpm_core.learning.grid_search import NGUYEN_2022, SANG_2020, Grid, search
 from tfpm_core.learning.metrics import Numbers
-from tfpm_core.parallel import map_in_order
+from tfpm_core.learning.recipe import Recipe
+from tfpm_core.models.saving import OPSET
 
-# the kernel matrix is held in memory by each thread
-MOST_PROTEINS = 20_000
-
-
-class Grid(NamedTuple):
-    """Values to try, whether features are standardised first, and what is maximised."""
-
-    c: Sequence[float]
-    gamma: Sequence[float]
-    standardise: bool
-    measure: str
+_SCORE_DIGITS = 5
 
 
-FIRST_PAPER = Grid((0.01, 0.1, 1, 10, 100), (10, 1, 0.1, 0.01, 0.001), True, "auc")
-_POWERS = tuple(2.0**power for power in range(-8, 13))
-SECOND_PAPER = Grid(_POWERS, _POWERS, False, "accuracy")
+class Svm(FittedOnFeatures):
+    """Searches the grid on each candidate set of columns, and is fitted on the best."""
+
+    def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
+        grid, folds = grid_for(data, recipe), _search_folds(data, recipe)
+        choices = [
+            search(data.values[:, columns], data.labels, folds, grid, threads, recipe.allow_leaks)
+            for columns in data.space.candidates
+        ]
+        best = int(np.argmax([choice.score for choice in choices]))
+        choice = choices[best]
+        super().__init__(data, data.space.candidates[best])
+        self.chosen = {
+            "c": choice.c,
+            "gamma": choice.gamma,
+            f"search_{grid.measure}": round(choice.score, _SCORE_DIGITS),
+        }
+
+        scaler = StandardScaler(with_mean=grid.standardise, with_std=grid.standardise)
+        pipeline = make_pipeline(scaler, SVC(C=choice.c, gamma=choice.gamma))
+        # The calibration needs one decision value for each protein, so it takes the first repeat.
+        first_repeat = folds[: len(folds) // recipe.search_repeats]
+        calibration = CalibratedClassifierCV(pipeline, cv=first_repeat, ensemble=False)
+        calibration.fit(data.values[:, self.positions], data.labels.astype(int))
+
+        (calibrated,) = calibration.calibrated_classifiers_
+        (sigmoid,) = calibrated.calibrators
+        self._pipeline = calibrated.estimator
+        # scikit-learn's sigmoid is 1 / (1 + exp(a * decision + b)).
+        self._slope, self._intercept = -float(sigmoid.a_), -float(sigmoid.b_)
+        self.reverses_ranking = self._slope < 0
+        if self.reverses_ranking and not recipe.allow_leaks:
+            # `train` refuses such a model. A fold of `evaluate` must still be scored, though, so
+            # it keeps the SVM's own ranking.
+            self._slope, self._intercept = 1.0, 0.0
+
+    def probabilities(self, data: Dataset) -> Numbers:
+        decided = self._pipeline.decision_function(data.values[:, self.positions])
+        return np.asarray(expit(self._slope * decided + self._intercept))
+
+    def to_onnx(self) -> onnx.ModelProto:
+        """Build the graph by hand, since skl2onnx swaps the classes of a calibrated pipeline."""
+        scaler, svm = self._pipeline
+        offset, scale = (scaler.mean_, 1 / scaler.scale_) if scaler.with_std else ([0.0], [1.0])
+        nodes = [
+            _ml_node("Scaler", "features", "scaled", offset=offset, scale=scale),
+            _ml_node(
+                "SVMRegressor",
+                "scaled",
+                "decision",
+                kernel_type="RBF",
+                # After gamma come two parameters of other kernels.
+                kernel_params=[float(svm.gamma), 0.0, 0.0],
+                n_supports=len(svm.support_),
+                support_vectors=svm.support_vectors_.ravel().tolist(),
+                coefficients=svm.dual_coef_[0],
+                rho=svm.intercept_,
+            ),
+            _ml_node(
+                "LinearRegressor",
+                "decision",
+                "logits",
+                targets=2,
+                coefficients=[-self._slope, self._slope],
+                intercepts=[-self._intercept, self._intercept],
+            ),
+            helper.make_node("Sigmoid", ["logits"], ["probabilities"]),
+        ]
+        width = len(self.positions)
+        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, [None, width])]
+        outputs = [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, [None, 2])]
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("ai.onnx.ml", 1)]
+        graph = helper.make_graph(nodes, "svm", inputs, outputs)
+        return helper.make_model(graph, opset_imports=opsets)
 
 
-class Choice(NamedTuple):
-    score: float
-    c: float
-    gamma: float
+def grid_for(data: Dataset, recipe: Recipe) -> Grid:
+    """Features of profiles get the grid of Sang 2020, and all others that of Nguyen 2022."""
+    methods = data.space.methods
+    is_of_profiles = bool(methods) and all(method.profile_kind for method in methods)
+    grid = SANG_2020 if is_of_profiles else NGUYEN_2022
+    return grid._replace(c=recipe.c or grid.c, gamma=recipe.gamma or grid.gamma)
 
 
-def decisions(
-    values: Numbers, labels: Labels, folds: Sequence[Fold], grid: Grid, threads: int
-) -> list[Numbers]:
-    """Return each fold's decision values for its test rows, as an array of gamma x C x rows."""
-    if len(labels) > MOST_PROTEINS:
-        raise TfpmError(f"an SVM takes up to {MOST_PROTEINS:,} proteins; use --classifier xgboost")
-    shared = None if grid.standardise else euclidean_distances(values, squared=True)
-    only_kernel = None
-    if shared is not None and len(grid.gamma) == 1:
-        only_kernel = np.exp(-grid.gamma[0] * shared)
-
-    def run(fold: Fold) -> Numbers:
-        train, test = fold
-        distances = shared
-        if distances is None:
-            scaled = StandardScaler().fit(values[train]).transform(values)
-            distances = euclidean_distances(scaled, squared=True)
-        result = np.empty((len(grid.gamma), len(grid.c), len(test)))
-        for row, gamma in enumerate(grid.gamma):
-            kernel = np.exp(-gamma * distances) if only_kernel is None else only_kernel
-            kernel = kernel.take(train, axis=1)
-            result[row] = _along_c(kernel[train], kernel[test], labels[train], grid.c)
-        return result
-
-    return list(map_in_order(run, folds, threads))
+def _search_folds(data: Dataset, recipe: Recipe) -> list[Fold]:
+    count = folds_that_fit(recipe.search_folds, data.labels, data.groups)
+    if recipe.allow_leaks:
+        return plain_folds(data.labels, count, recipe.seed, recipe.search_repeats)
+    return grouped_folds(data.labels, data.groups, count, recipe.seed, recipe.search_repeats)
 
 
-def _along_c(train: Numbers, test: Numbers, labels: Labels, values: Sequence[float]) -> Numbers:
-    result, largest, decided = np.empty((len(values), len(test))), np.inf, None
-    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        for index in np.argsort(values):
-            # once no multiplier reaches C, a larger C has the same solution
-            if largest == np.inf:
-                svm = SVC(C=values[index], kernel="precomputed", shrinking=False).fit(train, labels)
-                decided = test[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_[0]
-                if np.abs(svm.dual_coef_).max() < values[index]:
-                    largest = values[index]
-            result[index] = decided
-    return result
-
-
-def score_settings(found: Numbers, labels: Labels, measure: str) -> Numbers:
-    """Score one fold's decision values for every setting at once."""
-    if measure == "accuracy":
-        accuracy: Numbers = ((found > 0) == labels).mean(axis=-1)
-        return accuracy
-    from scipy.stats import rankdata
-
-    positives, negatives = labels.sum(), (~labels).sum()
-    if not positives or not negatives:
-        return np.full(found.shape[:-1], 0.5)
-    rank_sums = rankdata(found, axis=-1)[..., labels].sum(axis=-1)
-    auc: Numbers = (rank_sums - positives * (positives + 1) / 2) / (positives * negatives)
-    return auc
-
-
-def search(
-    values: Numbers,
-    labels: Labels,
-    folds: Sequence[Fold],
-    grid: Grid,
-    threads: int,
-    either_way: bool = False,
-) -> Choice:
-    """Return the setting with the best mean score over the folds.
-
-    With `either_way` a reversed ranking counts too, as it does when a calibration may flip it.
-    """
-    found = decisions(values, labels, folds, grid, threads)
-    pairs = zip(found, folds, strict=True)
-    scores = np.mean(
-        [score_settings(d, labels[test], grid.measure) for d, (_, test) in pairs], axis=0
-    )
-    if either_way and grid.measure == "auc":
-        scores = np.maximum(scores, 1 - scores)
-    # among equals, the smallest gamma and then C give the smoothest boundary
-    best = np.argwhere(scores >= scores.max() - 1e-12)
-    gamma, c = min((grid.gamma[row], grid.c[column]) for row, column in best)
-    return Choice(float(scores.max()), c, gamma)
+def _ml_node(operator: str, source: str, result: str, **attributes: Any) -> onnx.NodeProto:
+    return helper.make_node(operator, [source], [result], domain="ai.onnx.ml", **attributes)

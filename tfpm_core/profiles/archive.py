@@ -13,13 +13,16 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, check_version
-from tfpm_core.files import FilePath, draft
+from tfpm_core.io.outputs import draft
 from tfpm_core.profiles.profile import ENGINE_OF_KIND, KIND_NAMES, Kind, Profile
-from tfpm_core.proteins import Protein, digest
+from tfpm_core.records.protein import Protein, digest
+from tfpm_core.records.provenance import Provenance
 
 FORMAT = "tfpm-core profiles"
 FORMAT_VERSION = 1
@@ -37,8 +40,10 @@ class Header:
     notes: dict[str, str] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
 
-    def provenance(self) -> dict[str, Any]:
-        return {"engine": self.engine, "settings": self.settings, "database": self.database}
+    @property
+    def provenance(self) -> Provenance:
+        fields = {"engine": self.engine, "settings": self.settings, "database": self.database}
+        return msgspec.convert(fields, Provenance)
 
     def annotate(self, protein: Protein) -> Protein:
         """Add what is known of a protein's search to its notes."""

@@ -9,8 +9,10 @@ import shutil
 import zlib
 from pathlib import Path
 
+import msgspec
+
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
-from tfpm_core.files import FilePath
 from tfpm_core.profiles.archive import Header, key_of
 
 
@@ -28,7 +30,7 @@ class Checkpoint:
             raise TfpmError(f"another job is writing {output}; choose another name") from None
         except OSError:
             pass  # some cluster file systems have no locks
-        recipe = json.dumps(header.provenance(), sort_keys=True).encode()
+        recipe = json.dumps(msgspec.to_builtins(header.provenance), sort_keys=True).encode()
         self._results = self.folder / hashlib.sha256(recipe).hexdigest()[:16]
         self._results.mkdir(exist_ok=True)
 

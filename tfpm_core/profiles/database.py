@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, check_version, some_of
-from tfpm_core.fasta import read_proteins
-from tfpm_core.files import FilePath, draft
-from tfpm_core.parallel import thread_count
-from tfpm_core.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
-from tfpm_core.vocabulary import Engine
+from tfpm_core.external.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
+from tfpm_core.external.threads import thread_count
+from tfpm_core.io.outputs import draft_folder
+from tfpm_core.io.sources import read_proteins
+from tfpm_core.records.choices import Engine
 
 # a search reads one of these parts of a database
 Part = Literal["blast", "hhsuite", "mmseqs"]
@@ -64,7 +65,7 @@ def build_database(
     _check_replaceable(Path(output))
     name = name or re.sub(r"(\.\w{2,5}){1,2}$", "", Path(fasta or str(download)).name)
     parts: list[Part] = [PART_OF_ENGINE[engine], "mmseqs"]
-    with Programs() as programs, draft(output, folder=True) as folder:
+    with Programs() as programs, draft_folder(output) as folder:
         for part in parts:
             programs.require(_SUITE_OF_PART[part])
         source = fasta or _download(str(download), folder.parent / "download")

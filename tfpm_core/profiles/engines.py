@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tfpm_core.external.programs import ProgramError, Programs
 from tfpm_core.profiles.database import (
     Database,
     make_blast_database,
     make_mmseqs_database,
     quoted_for_blast,
 )
-from tfpm_core.programs import ProgramError, Programs
-from tfpm_core.vocabulary import Engine
+from tfpm_core.records.choices import Engine
 
 DEFAULT_ROUNDS = {"psiblast": 3, "hhblits": 4}
 NO_HIT = "no homolog found; the profile is of the sequence alone"

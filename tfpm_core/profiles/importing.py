@@ -8,16 +8,17 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, some_of
-from tfpm_core.fasta import Proteins, read_proteins
-from tfpm_core.files import FilePath, read_lines
+from tfpm_core.external.programs import BLAST, HHSUITE, Programs
+from tfpm_core.io.sources import Proteins, read_proteins
+from tfpm_core.io.text import read_lines
 from tfpm_core.profiles import engines
 from tfpm_core.profiles.archive import ArchiveWriter, Header, write_archive
 from tfpm_core.profiles.formats import parse_profile
 from tfpm_core.profiles.profile import Kind, Profile
-from tfpm_core.programs import BLAST, HHSUITE, Programs
-from tfpm_core.proteins import Protein
-from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.records.protein import Protein
+from tfpm_core.records.residues import AMINO_ACIDS
 
 EMPTY_FILE = "no profile in its file; the fallback is the profile of the sequence alone"
 _MOST_LINES = 5_000_000

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.records.residues import AMINO_ACIDS
 
 Kind = Literal["pssm", "hmm"]
 

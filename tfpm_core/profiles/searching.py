@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
-from tfpm_core.fasta import Proteins, read_proteins
-from tfpm_core.files import FilePath, is_stream, text_output
-from tfpm_core.parallel import thread_count, with_progress
+from tfpm_core.external.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
+from tfpm_core.external.threads import thread_count, with_progress
+from tfpm_core.io.outputs import is_stream, text_output
+from tfpm_core.io.sources import Proteins, read_proteins
 from tfpm_core.profiles.archive import Header, key_of, write_archive
 from tfpm_core.profiles.checkpoint import Checkpoint
 from tfpm_core.profiles.database import PART_OF_ENGINE, open_database
 from tfpm_core.profiles.engines import DEFAULT_ROUNDS, Search
 from tfpm_core.profiles.formats import parse_profile
-from tfpm_core.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
-from tfpm_core.proteins import Protein
-from tfpm_core.vocabulary import Engine
+from tfpm_core.records.choices import Engine
+from tfpm_core.records.protein import Protein
 
 # MMseqs2 indexes the database anew for each batch; a killed run repeats at most one
 _BATCH = 2000

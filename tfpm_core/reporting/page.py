@@ -2,22 +2,41 @@
 
 import base64
 import html
+import io
 import json
-import shutil
-import tempfile
 from contextlib import ExitStack
 from operator import attrgetter
 from pathlib import Path
 from string import Template
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfpm_core import __version__
-from tfpm_core.files import FilePath, draft, text_output
-from tfpm_core.reading_results import read_predictions
+from tfpm_core.arguments import FilePath
+from tfpm_core.io.guards import check_outputs
+from tfpm_core.io.images import image_format, render
+from tfpm_core.io.outputs import draft, text_output
+from tfpm_core.io.predictions import PredictionTable, read_predictions
+from tfpm_core.io.tables import write_table
+from tfpm_core.records.layout import Layout
+from tfpm_core.records.prediction import as_text
+from tfpm_core.records.tasks import TF
+from tfpm_core.reporting.chart import draw_summary
 from tfpm_core.reporting.summary import Summary
-from tfpm_core.tables import as_text, write_table
 
-# a browser copes with this many rows; past it, only those with a call or a note are listed
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A browser copes with this many rows. Of later ones, only those with a call or a note are listed.
 MOST_PLAIN_ROWS = 200_000
+
+
+class _Contents(NamedTuple):
+    """What a page holds. Each listed row is already JSON, which takes far less memory."""
+
+    layout: Layout
+    summary: Summary
+    listed: list[str]
+    unlisted: int
 
 
 def report(
@@ -28,34 +47,95 @@ def report(
     summary: FilePath | None = None,
     title: str = "tfpm-core predictions",
 ) -> None:
-    """Write a prediction table as a self-contained page, and its summary as an image or table."""
-    columns, rows = read_predictions(table)
-    counts, cells, listed, unlisted = Summary(columns), attrgetter(*columns), [], 0
-    for number, row in enumerate(rows):
-        counts.add(row)
-        notable = row.note or {"yes", "methylated"} & {row.dbp_call, row.tf_call, row.methyl_call}
-        if number < MOST_PLAIN_ROWS or notable:
-            listed.append(json.dumps(cells(row), separators=(",", ":")))
+    """Write a prediction table as a web page that needs no other file.
+
+    Args:
+        table: A table from `write_predictions`, also after a spreadsheet has saved it.
+        output: The page's file.
+        png: A file for the summary as an image. It is a PNG, unless the name's ending asks for
+            another format, such as .svg or .pdf.
+        summary: A file for the summary as a table.
+        title: The page's heading.
+    """
+    check_outputs([table], [output, png, summary])
+    image_kind = image_format(png) if png else "png"
+    contents = _gather(read_predictions(table))
+    figure = draw_summary(contents.summary)
+    embedded = _image_bytes(figure, "png")
+
+    # No output takes its place until all are written.
+    with ExitStack() as drafts:
+        drafts.enter_context(text_output(output)).write(_fill_page(contents, embedded, str(title)))
+        if png:
+            image = embedded if image_kind == "png" else _image_bytes(figure, image_kind)
+            drafts.enter_context(draft(png)).write_bytes(image)
+        if summary:
+            _write_summary(contents.summary, summary)
+
+
+def _gather(table: PredictionTable) -> _Contents:
+    summary = Summary(table.layout)
+    cells_of = attrgetter(*table.layout.names)
+    listed: list[str] = []
+    unlisted = 0
+    for row in table.rows:
+        summary.add(row)
+        is_notable = row.note or any(task.is_positive_in(row) for task in table.layout.tasks)
+        if is_notable or len(listed) < MOST_PLAIN_ROWS:
+            listed.append(json.dumps(cells_of(row), separators=(",", ":")))
         else:
             unlisted += 1
+    return _Contents(table.layout, summary, listed, unlisted)
 
-    with ExitStack() as outputs:
-        image = Path(outputs.enter_context(tempfile.TemporaryDirectory()), "summary.png")
-        counts.draw(image)
-        tiles = (f"<li><b>{number:,}</b> {name}</li>" for name, number in counts.headline())
-        page = Template(Path(__file__).with_name("page.html").read_text("utf-8")).substitute(
-            title=html.escape(title),
-            version=__version__,
-            tiles="".join(tiles),
-            image=base64.b64encode(image.read_bytes()).decode(),
-            unlisted=f"{unlisted:,} later rows with no call are counted but not listed."
-            * bool(unlisted),
-            # no `<` may stand in the data, or an id could end the script element
-            data=f"[{json.dumps(columns)},[{','.join(listed)}]]".replace("<", "\\u003c"),
-        )
-        outputs.enter_context(text_output(output)).write(page)
-        if png:
-            shutil.copyfile(image, outputs.enter_context(draft(png)))
-        if summary:
-            lines = ((section, as_text(name), count) for section, name, count in counts.rows())
-            write_table(summary, ("section", "name", "count"), lines)
+
+def _image_bytes(figure: "Figure", kind: str) -> bytes:
+    image = io.BytesIO()
+    render(figure, image, kind)
+    return image.getvalue()
+
+
+def _fill_page(contents: _Contents, image: bytes, title: str) -> str:
+    tiles = [
+        f"<li><b>{count.number:,}</b> {html.escape(count.name)}</li>"
+        for count in contents.summary.totals()
+    ]
+    unlisted = ""
+    if contents.unlisted:
+        unlisted = f"{contents.unlisted:,} later rows with no call are counted but not listed."
+
+    template = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
+    return template.substitute(
+        title=html.escape(title),
+        version=__version__,
+        tiles="".join(tiles),
+        image=base64.b64encode(image).decode(),
+        unlisted=unlisted,
+        data=_inside_script(f"[{json.dumps(contents.layout.names)},[{','.join(contents.listed)}]]"),
+        layout=_inside_script(_layout_as_json(contents.layout)),
+    )
+
+
+def _layout_as_json(layout: Layout) -> str:
+    """Tell the page's script which columns to show, and by which calls it can filter."""
+    shown = [
+        {"name": column.name, **column.shown._asdict()} for column in layout.columns if column.shown
+    ]
+    # Notes can be long, so they come last. The page opens on the first filter, so TFs come first.
+    shown.sort(key=lambda column: column["name"] == "note")
+    tasks = sorted(layout.tasks, key=lambda task: task != TF)
+    calls = [{"title": task.title, "name": task.call_column, "words": [task.yes]} for task in tasks]
+    return json.dumps({"shown": shown, "calls": calls})
+
+
+def _inside_script(json_text: str) -> str:
+    """Escape every `<`, so that an id cannot end the script element that holds it."""
+    return json_text.replace("<", "\\u003c")
+
+
+def _write_summary(summary: Summary, path: FilePath) -> None:
+    rows = [
+        (section, as_text(count.name), count.number)
+        for section, counts in summary.sections().items()
+        for count in counts
+    ]
+    write_table(path, ("section", "name", "count"), rows)

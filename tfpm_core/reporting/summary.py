@@ -1,106 +1,82 @@
-"""Counts and score distributions of a prediction table, and their image."""
+"""Counts and score distributions of a prediction table."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tfpm_core.files import FilePath
-from tfpm_core.plots import COLOUR, figure
-from tfpm_core.results import Prediction
+from tfpm_core.records.layout import Layout
+from tfpm_core.records.prediction import Prediction
+from tfpm_core.records.tasks import METHYL, Task
 
-_BINS = 20
-_FAMILIES_DRAWN = 14
-_QUESTIONS = {"dbp": "Binds DNA", "tf": "Is a TF", "methyl": "Prefers methylated DNA"}
+# Probabilities are counted in this many bins of equal width.
+BINS = 20
+
+
+class Count(NamedTuple):
+    name: str
+    number: int
+
+
+@dataclass
+class TaskSummary:
+    """One task's calls, and by bin of probability the proteins scored and those called."""
+
+    task: Task
+    calls: Counter[str] = field(default_factory=Counter)
+    scored: list[int] = field(default_factory=lambda: [0] * BINS)
+    called: list[int] = field(default_factory=lambda: [0] * BINS)
+
+    def add(self, row: Prediction) -> None:
+        if call := self.task.call_in(row):
+            self.calls[call] += 1
+        probability = self.task.probability_in(row)
+        if probability is not None:
+            # A probability of exactly 1 belongs to the last bin.
+            index = min(int(probability * BINS), BINS - 1)
+            self.scored[index] += 1
+            self.called[index] += call == self.task.yes
 
 
 class Summary:
-    def __init__(self, columns: Sequence[str]) -> None:
-        self.tasks = [task for task in _QUESTIONS if f"{task}_call" in columns]
-        self.has_families = "family" in columns
-        self.counts: dict[str, Counter[Any]] = defaultdict(Counter)
+    """What the report says of a whole table. It is filled row by row."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.has_families = "family" in layout.names
+        self.tasks = [TaskSummary(task) for task in layout.tasks]
+        self._statuses: Counter[str] = Counter()
+        self._families: Counter[str] = Counter()
 
     def add(self, row: Prediction) -> None:
-        self.counts["status"][row.status] += 1
+        self._statuses[row.status] += 1
         if row.family:
-            self.counts["family"][row.family] += 1
-        for task in self.tasks:
-            call = getattr(row, f"{task}_call")
-            self.counts[task][call] += 1
-            if (probability := getattr(row, f"{task}_probability")) is not None:
-                at = min(int(probability * _BINS), _BINS - 1)
-                self.counts[f"{task} scores"][at] += 1
-                self.counts[f"{task} called"][at] += call in ("yes", "methylated")
+            self._families[row.family] += 1
+        for summary in self.tasks:
+            summary.add(row)
 
-    def headline(self) -> list[tuple[str, int]]:
-        status = self.counts["status"]
-        called = {
-            "dbp": ("DNA binders", self.counts["dbp"]["yes"]),
-            "tf": ("Transcription factors", self.counts["tf"]["yes"]),
-            "methyl": ("Prefer methylated DNA", self.counts["methyl"]["methylated"]),
-        }
+    def totals(self) -> list[Count]:
+        positives = [Count(one.task.title, one.calls[one.task.yes]) for one in self.tasks]
         return [
-            ("Proteins", status.total()),
-            *(called[task] for task in self.tasks),
-            ("With a warning", status["warning"]),
-            ("Skipped", status["skipped"]),
+            Count("Proteins", self._statuses.total()),
+            *positives,
+            Count("With a warning", self._statuses["warning"]),
+            Count("Skipped", self._statuses["skipped"]),
         ]
 
-    def rows(self) -> list[tuple[str, str, int]]:
-        """Return (section, name, count) for the summary table."""
-        sections = {
-            "total": self.headline(),
-            "methylation": [pair for pair in self.counts["methyl"].most_common() if pair[0]],
-            "family": self.counts["family"].most_common(),
+    def families(self) -> list[Count]:
+        return _commonest_first(self._families)
+
+    def methylation_calls(self) -> list[Count]:
+        calls = next((one.calls for one in self.tasks if one.task == METHYL), Counter[str]())
+        return _commonest_first(calls)
+
+    def sections(self) -> dict[str, list[Count]]:
+        """Return the counts of the summary table, by the names of its sections."""
+        return {
+            "total": self.totals(),
+            "methylation": self.methylation_calls(),
+            "family": self.families(),
         }
-        return [(section, *pair) for section, pairs in sections.items() for pair in pairs]
 
-    def draw(self, path: FilePath) -> None:
-        count = len(self.tasks)
-        with figure(
-            path, 1 + self.has_families, count, (max(3.7 * count, 6), 3.4 + 3.6 * self.has_families)
-        ) as axes:
-            totals = "    ".join(
-                f"{name}: {number:,}" for name, number in self.headline() if number
-            )
-            axes[0].figure.suptitle(totals, fontsize=10.5, wrap=True)
-            for panel, task in zip(axes, self.tasks, strict=False):
-                self._draw_scores(panel, task)
-            if self.has_families:
-                self._draw_calls(axes[count:])
 
-    def _draw_scores(self, panel: Any, task: str) -> None:
-        centres = [(at + 0.5) / _BINS for at in range(_BINS)]
-        heights, called = (
-            [self.counts[f"{task} {name}"][at] for at in range(_BINS)]
-            for name in ("scores", "called")
-        )
-        panel.bar(centres, heights, 0.9 / _BINS, color="silver")
-        panel.bar(centres, called, 0.9 / _BINS, color=COLOUR)
-        panel.set(title=_QUESTIONS[task], xlabel="Probability (grey: not called)", xlim=(0, 1))
-        panel.set_ylabel("TFs" if task == "methyl" else "Proteins")
-        panel.yaxis.get_major_locator().set_params(integer=True)
-        if not any(heights):
-            panel.set_yticks([])
-            panel.text(0.5, 0.5, "None scored", ha="center", transform=panel.transAxes)
-        if max(heights) > 200:
-            panel.set(yscale="log", ylim=(0.7, None))
-
-    def _draw_calls(self, axes: Any) -> None:
-        families = self.counts["family"].most_common()
-        if rest := families[_FAMILIES_DRAWN:]:
-            families[_FAMILIES_DRAWN:] = [(f"{len(rest)} other families", sum(n for _, n in rest))]
-        calls = [pair for pair in self.counts["methyl"].most_common() if pair[0]]
-        image, place = axes[0].figure, axes[0].get_gridspec()[1, :].subgridspec(1, 2)
-        for panel in axes:
-            panel.remove()
-        for at, (title, pairs) in enumerate(
-            (("TF families", families), ("Methylation calls", calls))
-        ):
-            panel = image.add_subplot(place[at], title=title, xticks=[])
-            panel.bar_label(
-                panel.barh(range(len(pairs)), [n for _, n in pairs], color=COLOUR), padding=2
-            )
-            panel.set_yticks(range(len(pairs)), [name[:30] for name, _ in pairs], parse_math=False)
-            panel.set_ylim(max(len(families), 4) - 0.4, -0.6)
-            panel.margins(x=0.12)
-            panel.spines[["top", "right", "bottom"]].set_visible(False)
+def _commonest_first(counts: Counter[str]) -> list[Count]:
+    return [Count(name, number) for name, number in counts.most_common()]

@@ -59,7 +59,7 @@ class Question:
 
     def measures(self, probabilities: Values, threshold: float) -> dict[str, float]:
         known = probabilities[self.known]
-        return Scored(self.labels, known, known >= threshold).values(self.weights)
+        return Scored(self.labels, known, known >= threshold).performance(self.weights)._asdict()
 
     def merit(self, probabilities: Values, threshold: float) -> float:
         values = self.measures(probabilities, threshold)

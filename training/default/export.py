@@ -14,8 +14,8 @@ import tf2onnx
 from onnx import helper, numpy_helper
 from onnxruntime import quantization
 
-from tfpm_core.default_model import network_input
-from tfpm_core.learning.saving import OPSET, store_at_half_precision
+from tfpm_core.annotation.network import network_input
+from tfpm_core.models.saving import OPSET, store_at_half_precision
 from training.default import families
 from training.default.calibration import DOUBT_FROM, DOUBT_TO, Calibration, Scale
 from training.default.graphs import as_model, chain

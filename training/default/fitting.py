@@ -9,7 +9,7 @@ import tensorflow as tf
 from keras import ops
 from numpy.typing import NDArray
 
-from tfpm_core.default_model import BLOCK, PADDING, network_input
+from tfpm_core.annotation.network import BLOCK, PADDING, network_input
 from training.default.network import Network, Tensor
 from training.default.sampling import BATCH_PROTEINS, Sampler
 from training.default.settings import Settings

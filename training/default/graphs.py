@@ -8,8 +8,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import compose, helper, numpy_helper, parser
 
-from tfpm_core.default_model import network_input
-from tfpm_core.learning.saving import IR_VERSION, OPSET
+from tfpm_core.annotation.network import network_input
+from tfpm_core.models.saving import IR_VERSION, OPSET
 
 
 def parse_graph(nodes: str, constants: Mapping[str, NDArray[Any]], output: str) -> onnx.GraphProto:

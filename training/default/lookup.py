@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from tfpm_core.default_model import PADDING
+from tfpm_core.annotation.network import PADDING
 from training.default.graphs import parse_graph
 
 # 0, with which convolutions pad, stands for the places beyond the ends

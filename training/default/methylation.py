@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from tfpm_core.learning.metrics import Scored
 
-# Yin's labels, in the order of tfpm_core.vocabulary.PREFERENCES
+# Yin's labels, in the order of tfpm_core.annotation.methylation.PREFERENCES
 CLASSES = ("plus", "minus", "neutral")
 # each is averaged over: a blunt vote speaks for the family, and a sharp one for the nearest TF
 _SHARPNESSES = ((8, 32), (12, 40), (6, 16, 40), (16, 48))
@@ -41,8 +41,8 @@ def aucs(probabilities: NDArray[Any], classes: NDArray[np.intp]) -> tuple[float,
     """Return the AUC of plus against minus, and of plus against the rest."""
     measured = classes < 2
     return (
-        Scored(classes[measured] == 0, probabilities[measured]).values()["auc"],
-        Scored(classes == 0, probabilities).values()["auc"],
+        Scored(classes[measured] == 0, probabilities[measured]).performance().auc,
+        Scored(classes == 0, probabilities).performance().auc,
     )
 
 

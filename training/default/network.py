@@ -11,7 +11,7 @@ import numpy as np
 import tensorflow as tf
 from keras import layers, ops
 
-from tfpm_core.default_model import BLOCK, PADDING
+from tfpm_core.annotation.network import BLOCK, PADDING
 from training.default.lookup import Bank
 from training.default.settings import Settings
 from training.default.windows import Windows

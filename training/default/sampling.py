@@ -9,8 +9,8 @@ import pyhmmer
 from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
-from tfpm_core.default_model import BLOCK, PADDING
-from tfpm_core.residues import AMINO_ACIDS, UNKNOWN, encode
+from tfpm_core.annotation.network import BLOCK, PADDING
+from tfpm_core.records.residues import AMINO_ACIDS, UNKNOWN, encode
 from training.default import families
 from training.default.labels import Example, Span
 from training.default.settings import Settings

@@ -12,8 +12,8 @@ import tensorflow as tf
 from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
-from tfpm_core.default_model import BLOCK
-from tfpm_core.residues import AMINO_ACIDS, UNKNOWN
+from tfpm_core.annotation.network import BLOCK
+from tfpm_core.records.residues import AMINO_ACIDS, UNKNOWN
 from training.default.network import Tensor
 
 SEGMENT = 16

@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from tfpm_core.residues import AMINO_ACIDS
+from tfpm_core.records.residues import AMINO_ACIDS
 from training.default.graphs import parse_graph, runner
 from training.default.labels import Example
 

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import numpy as np
+from conftest import (
+    LABELLED,
+    STORED,
+    TABLE,
+    measures,
+    rows_of,
+)
+
+from tfpm_core.learning.ranking import ImportanceSelector
+
+
+def test_selection_cannot_leak_unawares(tfpm):
+    """On noise, only a selection that has seen the labels can look good."""
+    noise = np.random.default_rng(0).normal(size=(60, 400)).round(3)
+    lines = [["id", *(f"x{n}" for n in range(400))]]
+    lines += [
+        [protein.id, *map(str, row)] for protein, row in zip(LABELLED.proteins, noise, strict=True)
+    ]
+    Path("f.tsv").write_text("".join("\t".join(line) + "\n" for line in lines))
+    selector = ("--ranker", "forest", "--top", 12)
+    tfpm("select", "f.tsv", *TABLE[1:], *selector, "-o", "s.tsv").succeeded()
+    evaluate = ("evaluate", *TABLE, "--folds", 4, "--features")
+    tfpm(*evaluate, "s.tsv").refused("would leak them")
+    assert measures(tfpm(*evaluate, "s.tsv", "--allow-leaks"))["auc"] > 0.8
+    assert measures(tfpm(*evaluate, "f.tsv", *selector))["auc"] < 0.7
+
+    tfpm("train", *TABLE, "--features", "s.tsv", "--task", "tf", "-o", "m.onnx").succeeded()
+    tfpm("predict", TABLE[0], "--model", "m.onnx").refused("needs --features")
+    tfpm("predict", TABLE[0], "--model", "m.onnx", "--features", STORED / "features.tsv").refused(
+        "lacks columns"
+    )
+    assert len(tfpm("predict", TABLE[0], "--model", "m.onnx", "--features", "f.tsv").rows) == 60
+
+
+def test_select_chooses_k_and_its_table_trains_a_model_that_needs_none(tfpm):
+    extras = ("--ranking", "ranking.tsv", "--plot", "k.png")
+    tfpm(
+        "select", STORED / "features.tsv", *TABLE[1:], "--top", 6, "-o", "s.tsv", *extras
+    ).succeeded()
+    ranking = rows_of(Path("ranking.tsv").read_text())
+    assert list(rows_of(Path("s.tsv").read_text())[0])[1:] == [
+        row["feature"] for row in ranking[:6]
+    ]
+    assert Path("k.png").stat().st_size > 5000
+    tfpm("evaluate", *TABLE, "--features", "s.tsv").refused("would leak them")
+    tfpm("train", *TABLE, "--features", "s.tsv", "--task", "methyl", "-o", "m.onnx").succeeded()
+    assert {row["methyl_call"] for row in tfpm("predict", TABLE[0], "--model", "m.onnx").rows} == {
+        "methylated",
+        "unmethylated",
+    }
+
+
+def test_selector_is_a_transformer_that_finds_the_signal():
+    values = np.random.default_rng(0).normal(size=(80, 12))
+    selector = ImportanceSelector("xgboost").fit(values, values[:, 7] > 0)
+    assert selector.transform(values).tolist() == values[:, [7]].tolist()

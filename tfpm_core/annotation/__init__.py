@@ -1,0 +1,1 @@
+"""The default model: from a sequence to its calls, family, region and methylation preference."""

@@ -1,0 +1,54 @@
+"""`tfpm evaluate`."""
+
+from tfpm_core.cli import learning_options, options
+from tfpm_core.cli.options import Arguments, Parser
+from tfpm_core.errors import TfpmError
+from tfpm_core.records.tasks import TASKS
+
+SUMMARY = "measure a model on a test set, or a recipe by cross-validation"
+EXAMPLE = "proteins.fasta --labels labels.tsv --classifier svm --folds 10 -o measures.tsv"
+
+# These parts of a recipe shape the intervals, so they also apply to a finished model.
+_ALSO_FOR_A_MODEL = ("seed", "group_homologs")
+
+
+def add_arguments(parser: Parser) -> None:
+    options.add_output(parser, "the measures, with 95%% intervals")
+    options.add_extra_output(
+        parser, "--plot", "also plot the ROC and precision-recall curves, as an image"
+    )
+    test = parser.add_mutually_exclusive_group()
+    test.add_argument("--model", metavar="MODEL", help=options.MODEL_HELP)
+    test.add_argument("--folds", type=folds, metavar="N", help="or jackknife (default: 10)")
+    test.add_argument(
+        "--jackknife", dest="folds", action="store_const", const="jackknife", help="leave one out"
+    )
+    parser.add_argument("--task", choices=TASKS, help="of the default model (default: tf)")
+    learning_options.add_labelled(parser)
+    learning_options.add_recipe(parser)
+
+
+def folds(text: str) -> int | str:
+    return text if text == "jackknife" else int(text)
+
+
+def run(arguments: Arguments) -> None:
+    from tfpm_core.learning.evaluation import DEFAULT_FOLDS, evaluate
+
+    for field in learning_options.recipe_fields_given(arguments):
+        if arguments.model and field not in _ALSO_FOR_A_MODEL:
+            flag = "--" + field.replace("_", "-")
+            raise TfpmError(f"a model carries its own recipe: give --model or {flag}, not both")
+    evaluate(
+        learning_options.read_labelled(arguments),
+        model=arguments.model,
+        task=arguments.task,
+        recipe=learning_options.read_recipe(arguments),
+        folds=DEFAULT_FOLDS if arguments.folds is None else arguments.folds,
+        profiles=arguments.profiles,
+        features=arguments.features,
+        output=arguments.output,
+        plot=arguments.plot,
+        threads=arguments.threads,
+        progress=not arguments.quiet,
+    )

@@ -1,0 +1,144 @@
+"""Read proteins from Python objects: strings, mappings, Biopython records and pandas tables."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from tfpm_core.errors import TfpmError
+from tfpm_core.io.fasta import COMMENT_MARKS
+from tfpm_core.io.formats import read_records
+from tfpm_core.records.cleaning import RawRecord
+from tfpm_core.records.protein import Protein
+
+NAME = "the input"
+
+# A slash, or the ending of a sequence file. Dots alone may be stops or gaps.
+_FILE_NAME = re.compile(
+    r"(?i)[\w .-]*[/\\].*|.*\.(fasta|fas|fa|faa|fna|fsa|mfa|aa|pep|prot?|seq|txt|gz|bz2|xz|zst)"
+)
+# No file system allows a longer name, so longer text need not be looked up.
+_LONGEST_FILE_NAME = 255
+_BIOPYTHONS_MISSING_ID = "<unknown id>"
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    """Tell whether `value` is of an optional library's class, without importing that library."""
+    library = sys.modules.get(module)
+    return library is not None and isinstance(value, getattr(library, name))
+
+
+def is_missing(value: object) -> bool:
+    """Tell whether a value is None, NaN or pandas's NA."""
+    if isinstance(value, float):
+        return value != value
+    return value is None or value is getattr(sys.modules.get("pandas"), "NA", None)
+
+
+def read_objects(source: Any) -> Iterator[RawRecord]:
+    """Yield the records of any source of proteins that is not a file or a string."""
+    if is_instance(source, "pandas", "DataFrame"):
+        source = column_by_id(source, "sequence")
+    if has_ids(source):
+        return (_record_of(item, str(key)) for key, item in source.items())
+    if isinstance(source, Protein) or _is_record(source) or _is_biopython_sequence(source):
+        source = [source]
+    if isinstance(source, bytes | bytearray) or not isinstance(source, Iterable):
+        raise TfpmError(
+            "the proteins must be a FASTA file, text, sequences or records, "
+            f"not a {type(source).__name__}"
+        )
+    return _read_items(iter(source))
+
+
+def has_ids(source: Any) -> bool:
+    """Tell whether `source.items()` gives values by their ids."""
+    if is_instance(source, "pandas", "Series"):
+        # An index that only counts the rows names nothing.
+        return not is_instance(source.index, "pandas", "RangeIndex")
+    return isinstance(source, Mapping)
+
+
+def column_by_id(frame: Any, name: str) -> Any:
+    """Return a DataFrame's column as a Series, indexed by its column `id` if it has one."""
+    columns = {str(column).lower(): column for column in frame.columns}
+    if name not in columns:
+        raise TfpmError(
+            f"the DataFrame needs a column `{name}`, with the ids in a column `id` or in its index"
+        )
+    if "id" in columns:
+        frame = frame.set_index(frame[columns["id"]].astype(str))
+    return frame[columns[name]]
+
+
+def _read_items(items: Iterator[object]) -> Iterator[RawRecord]:
+    """Read an iterable that holds either the lines of a FASTA, or one protein in each item."""
+    opening: list[object] = []
+    for item in items:
+        opening.append(item)
+        if not isinstance(item, str) or (item.strip() and not item.startswith(COMMENT_MARKS)):
+            break
+    everything = chain(opening, items)
+    if opening and _is_header(opening[-1]):
+        yield from read_records(_fasta_lines(everything), NAME)
+        return
+    for number, item in enumerate(everything, 1):
+        yield _record_of(item, f"record_{number}")
+
+
+def _fasta_lines(items: Iterable[object]) -> Iterator[str]:
+    for item in items:
+        if not isinstance(item, str):
+            raise TfpmError(f"{NAME} mixes lines of FASTA with a {type(item).__name__}")
+        for line in re.split(r"\r\n?|\n", item.rstrip("\r\n")):
+            yield line + "\n"
+
+
+def _record_of(item: Any, header: str) -> RawRecord:
+    """Make a record of one protein. `header` names it, unless it has an id of its own."""
+    if isinstance(item, Protein):
+        return RawRecord.from_text(f"{item.id} {item.description}", item.sequence)
+    if isinstance(item, tuple | list) and len(item) == 2:
+        name, item = item
+        header = str(name)
+    elif _is_record(item) and item.id != _BIOPYTHONS_MISSING_ID:
+        description = str(getattr(item, "description", "")).removeprefix(str(item.id))
+        header = f"{item.id} {description}"
+    return RawRecord.from_text(header, _sequence_of(item.seq if _is_record(item) else item))
+
+
+def _sequence_of(item: object) -> str:
+    if is_missing(item):
+        return ""
+    if _is_biopython_sequence(item):
+        return str(item)
+    if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
+        raise TfpmError(f"{item} names a file, where a sequence belongs: give one file at a time")
+    if not isinstance(item, str):
+        raise TfpmError(f"{NAME} holds a {type(item).__name__}, where a sequence belongs")
+    if _is_header(item):
+        raise TfpmError(
+            f"{NAME} mixes sequences with FASTA text: give a file, or start with a header line"
+        )
+    return item
+
+
+def _names_a_file(text: str) -> bool:
+    text = text.strip()
+    if len(text) > _LONGEST_FILE_NAME:
+        return os.path.isfile(text)
+    return bool(_FILE_NAME.fullmatch(text)) or os.path.isfile(text)
+
+
+def _is_header(item: object) -> bool:
+    return isinstance(item, str) and item.lstrip("\ufeff \t\r\n").startswith(">")
+
+
+def _is_record(item: object) -> bool:
+    return hasattr(item, "seq") and hasattr(item, "id")
+
+
+def _is_biopython_sequence(item: object) -> bool:
+    return is_instance(item, "Bio.Seq", "Seq") or is_instance(item, "Bio.Seq", "MutableSeq")

@@ -1,0 +1,1 @@
+"""Model files: the card, the runtime that runs the graph, and the bundled models."""

@@ -1,0 +1,1 @@
+"""What the stages pass to each other: proteins, rows of predictions, tasks and columns."""
