@@ -93,7 +93,7 @@ def lengths(profiles: PaperProfiles) -> None:
 
     use_threads(profiles.threads)
     labelled, archive = training_set(profiles.data, profiles.work)
-    data = load_dataset(labelled, RECIPE, ExtraInputs(archive), 1)
+    data = load_dataset(labelled, RECIPE, ExtraInputs(archive))
     _, check = fold = member_folds(data, RECIPE)[0]
 
     def row(length: int, printed: str) -> list[object]:
@@ -145,7 +145,7 @@ def methylation(profiles: PaperProfiles) -> None:
 
 
 def search(profiles: PaperProfiles) -> None:
-    data = load_dataset(liu_set(profiles.data, *TFPM_TRAINING), PAPERS_SEARCH, ExtraInputs(), 1)
+    data = load_dataset(liu_set(profiles.data, *TFPM_TRAINING), PAPERS_SEARCH, ExtraInputs())
     folds, grid = plain_folds(data.labels, 5, PAPERS_SEARCH.seed), grid_search.NGUYEN_2022
     pipeline = make_pipeline(StandardScaler(), SVC())
     settings = {"svc__C": grid.c, "svc__gamma": grid.gamma}

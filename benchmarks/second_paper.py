@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import print_table
 from tfpm_core import Labelled, Recipe, evaluate, load_model
+from tfpm_core.external.threads import Work
 from tfpm_core.features.covariances import Covariances
 from tfpm_core.learning import grid_search
 from tfpm_core.learning.classifiers import fit
@@ -64,7 +65,7 @@ class Experiments:
         self.ranking = cache(self._ranking)
 
     def load(self, labelled: Labelled, max_lag: int = 5) -> Dataset:
-        return load_dataset(labelled, Recipe(max_lag=max_lag), ExtraInputs(self.profiles.pdb()), 1)
+        return load_dataset(labelled, Recipe(max_lag=max_lag), ExtraInputs(self.profiles.pdb()))
 
     def _ranking(self, ranker: Ranker, fold: int | None) -> Indices:
         data = self.data if fold is None else self.data.take(self.folds[fold][0])
@@ -85,7 +86,7 @@ class Experiments:
         return Recipe(c=[choice.c], gamma=[choice.gamma])
 
     def scored(self, data: Dataset, recipe: Recipe, folds: Sequence[Fold]) -> Scored:
-        return Scored(data.labels, cross_validate_fixed_svm(data, recipe, folds, self.threads))
+        return cross_validate_fixed_svm(data, recipe, folds, self.threads)
 
     def papers_way(self, data: Dataset) -> Scored:
         return self.scored(data, self.tuned_on_all(data), self.papers_folds)
@@ -103,11 +104,13 @@ class Experiments:
                 kept.values[train], kept.labels[train], inner, grid, self.threads
             )
             fixed = Recipe(c=[choice.c], gamma=[choice.gamma])
-            scores[test] = cross_validate_fixed_svm(kept, fixed, [Fold(train, test)], 1)[test]
+            scores[test] = cross_validate_fixed_svm(kept, fixed, [Fold(train, test)], 1).scores[
+                test
+            ]
         return Scored(data.labels, scores)
 
     def forest(self, data: Dataset) -> Scored:
-        return Scored(data.labels, cross_validate(data, Recipe("forest"), self.folds, self.threads))
+        return cross_validate(data, Recipe("forest", threshold=0.5), self.folds, Work(self.threads))
 
     @cached_property
     def selected(self) -> tuple[Indices, Recipe]:
@@ -120,7 +123,7 @@ class Experiments:
         start = time.process_time()
         jackknife = self.scored(chosen, recipe, leave_one_out)
         seconds = time.process_time() - start
-        model, everything = fit(chosen, recipe, self.threads), self.tuned_on_all(self.data)
+        model, everything = fit(chosen, recipe, Work(self.threads)), self.tuned_on_all(self.data)
         tested = [columns_of(self.load(one), columns) for one in (self.test, self.new)]
         on_test = [three(Scored(one.labels, model.probabilities(one))) for one in tested]
         rows = [

@@ -31,6 +31,8 @@ requirements:
     - onnxruntime >=1.21
     - psutil >=5.9
     - py-xgboost >=2.1.1
+    - pyopal >=0.7
+    - python-calamine >=0.6
     - scikit-learn >=1.6,<1.10
     - scipy >=1.11
     - skl2onnx >=1.18

@@ -106,7 +106,7 @@ LAYERS = [
     {"records"},
     {"io", "external"},
     {"models"},
-    {"annotation", "profiles"},
+    {"annotation", "homology", "profiles"},
     {"features"},
     {"prediction"},
     {"learning", "reporting"},

@@ -15,8 +15,9 @@ from tfpm_core.annotation.families import find_family
 from tfpm_core.annotation.methylation import PREFERENCES
 from tfpm_core.annotation.network import network_input
 from tfpm_core.learning.cnn import use_threads
-from tfpm_core.models.card import ALL_TASKS, FORMAT_VERSION, Card, SequenceInput
+from tfpm_core.models.card import FORMAT_VERSION, Card, SequenceInput
 from tfpm_core.models.saving import amend_card, model_bytes
+from tfpm_core.records.tasks import ALL_TASKS
 from training import public_data
 from training.command import HELD_OUT_MODEL, MODELS, parse_options
 from training.default import export, families, methylation

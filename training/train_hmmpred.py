@@ -6,7 +6,9 @@ from training.command import MODELS, parse_options
 from training.paper_sets import as_results, pdb_set
 from training.profile_sets import PaperProfiles
 
-RECIPE = Recipe("svm", "aac,act,cct", ranker="xgboost-splits", top=270)
+RECIPE = Recipe(
+    "svm", "aac,act,cct", ranker="xgboost-splits", top=270, group_homologs=False, threshold=0.5
+)
 
 
 def main() -> None:
@@ -19,6 +21,7 @@ def main() -> None:
             path,
             task="dbp",
             recipe=RECIPE,
+            keep_sequences=False,
             profiles=profiles.pdb(),
             threads=threads,
         )

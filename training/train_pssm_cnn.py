@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tfpm_core import Labelled, Recipe, evaluate
+from tfpm_core.external.threads import Work
 from tfpm_core.learning import cnn
 from tfpm_core.learning.dataset import Dataset
 from tfpm_core.learning.folds import Fold
@@ -19,7 +20,7 @@ from training.paper_sets import as_results, liu_tfs, nguyens_pssms, without, wit
 from training.profile_sets import PaperProfiles
 
 # This is the rate in the paper's text, which needs far fewer epochs than the one in its code.
-RECIPE = Recipe("cnn", learning_rate=0.001, epochs=22, seed=18)
+RECIPE = Recipe("cnn", learning_rate=0.001, epochs=22, seed=18, group_homologs=False, threshold=0.5)
 ON_BOTH_KINDS = replace(RECIPE, learning_rate=0.0003, epochs=3)
 
 
@@ -32,7 +33,7 @@ def training_set(data: Path, work: Path) -> tuple[Labelled, Path]:
 def train_on_both(papers: Dataset, ours: Dataset, threads: int) -> cnn.Ensemble:
     """Train on the paper's PSSMs, then on ours beside them. Each network keeps its fold."""
     assert [p.sequence for p in papers.proteins] == [p.sequence for p in ours.proteins]
-    ensemble, count = cnn.Ensemble(papers, RECIPE, threads), len(papers.labels)
+    ensemble, count = cnn.Ensemble(papers, RECIPE, Work(threads)), len(papers.labels)
     both = replace(
         papers.take(np.tile(np.arange(count), 2)), profiles=papers.profiles + ours.profiles
     )
@@ -49,10 +50,12 @@ def main() -> None:
     searched = PaperProfiles(data, options.work, threads)
     if "train" in options.only:
         papers, ours = (
-            load_dataset(labelled, RECIPE, ExtraInputs(profiles), threads)
+            load_dataset(labelled, RECIPE, ExtraInputs(profiles))
             for profiles in (archive, searched.liu_training())
         )
-        write_model(train_on_both(papers, ours, threads), ours, TF, RECIPE, path)
+        write_model(
+            train_on_both(papers, ours, threads), ours, TF, RECIPE, path, keep_sequences=False
+        )
     if "measure" in options.only:
         archives = {
             "liu_test_papers_pssms": archive,

@@ -6,6 +6,7 @@ from conftest import DATA, QUERIES, STORED
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tfpm_core.features.composition import Composition
 from tfpm_core.features.covariances import Covariances
 from tfpm_core.features.registry import columns_of, method_from, recognise_methods, specification_of
 from tfpm_core.features.rgdc import Rgdc
@@ -94,3 +95,16 @@ def test_refusals(tfpm):
         "no profile of TP53"
     )
     assert not Path("f.tsv").exists()
+
+
+@given(st.text(AMINO_ACIDS, min_size=10, max_size=70))
+def test_composition_follows_its_formula(sequence):
+    row = dict(zip(Composition().columns(), Composition().compute([sequence], [])[0], strict=True))
+    windows = [sequence[start : start + 20] for start in range(max(len(sequence) - 19, 1))]
+    basic = max((one.count("K") + one.count("R")) / len(one) for one in windows)
+    assert row["composition_whole_W"] == pytest.approx(sequence.count("W") / len(sequence))
+    assert row["composition_start_A"] == pytest.approx(
+        sequence[:30].count("A") / len(sequence[:30])
+    )
+    assert row["composition_peak_KR"] == pytest.approx(basic)
+    assert row["composition_log_length"] == pytest.approx(np.log(len(sequence)))

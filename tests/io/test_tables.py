@@ -2,6 +2,7 @@
 
 import contextlib
 
+import openpyxl
 import pytest
 from conftest import STORED
 from hypothesis import given
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from tfpm_core import TfpmError
 from tfpm_core.features.table import read_features
-from tfpm_core.io.labels import labels_for
+from tfpm_core.io.labels import labels_for, read_labels
 from tfpm_core.io.predictions import read_predictions
 
 
@@ -32,7 +33,7 @@ SAVED = {
 READERS = {
     "labels": (
         "id\tlabel\na\t1\n007\t0\nc\tNA\n",
-        lambda path: labels_for(["007", "a", "c"], path),
+        lambda path: labels_for(["007", "a", "c"], read_labels(path)),
     ),
     "features": (
         (STORED / "features.tsv").read_text(),
@@ -52,39 +53,6 @@ def test_saving_does_not_matter(tmp_path, kind, way):
     (tmp_path / "clean").write_text(text)
     (tmp_path / "saved").write_bytes(SAVED[way](text).encode())
     assert read(tmp_path / "saved") == read(tmp_path / "clean")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a\t1\nb\t0",
-        "a YES\nb No",
-        "Protein,Is TF?\na,TRUE\nb,FALSE",
-        "label;note;id\n1,0;x;a\n0,0;y;b",
-        ">a long name\tpos\nb\t-1",
-    ],
-)
-def test_label_spellings(tmp_path, text):
-    (tmp_path / "labels").write_text(text)
-    assert labels_for(["a", "b"], tmp_path / "labels") == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("a\t1", "missing from the table .*: b"),
-        ("a\t1\nb\t0\na\t1", "repeated in the table: a"),
-        ("a\t1\nb\t0\nz\t1", "not among the proteins: z"),
-        ("a\t0\nb\t-1", "has both 0 and -1"),
-        ("a\t1\nb\t2", "line 2: '2' is not a label"),
-        ("a\t1\nb\t", "line 2: b has no label"),
-        ("id\ttf\tdbp\na\t1\t1\nb\t0\t1", "not a table of labels"),
-    ],
-)
-def test_label_problems_are_named(tmp_path, text, cause):
-    (tmp_path / "labels").write_text(text)
-    with pytest.raises(TfpmError, match=cause):
-        labels_for(["a", "b"], tmp_path / "labels")
 
 
 @pytest.mark.parametrize(
@@ -118,3 +86,83 @@ def test_damage_is_read_or_refused_but_never_a_crash(
     path.write_text(text[:at] + inserted + text[at + removed :])
     with contextlib.suppress(TfpmError):
         assert isinstance(read(path), list)
+
+
+def as_workbook(text, path):
+    def value(cell):
+        with contextlib.suppress(ValueError):
+            return cell if cell == "007" else float(cell)
+        return cell or None
+
+    workbook = openpyxl.Workbook()
+    workbook.create_sheet("Unused")
+    for row in ["My table", "", *text.splitlines()]:
+        workbook.active.append([value(cell) for cell in row.split("\t")])
+    workbook.save(path)
+    return workbook
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_workbooks_and_unicode_text(tmp_path, kind):
+    text, read = READERS[kind]
+    (tmp_path / "clean").write_text(text)
+    (tmp_path / "unicode").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    as_workbook(text, tmp_path / "dataset.dat")
+    assert read(tmp_path / "dataset.dat") == read(tmp_path / "unicode") == read(tmp_path / "clean")
+
+
+def test_an_ambiguous_or_cut_workbook_is_refused(tmp_path):
+    workbook = as_workbook("a\t1", tmp_path / "a.xlsx")
+    workbook["Unused"].append(["b", 0])
+    workbook.save(tmp_path / "a.xlsx")
+    with pytest.raises(TfpmError, match=r"several sheets \(Sheet, Unused\)"):
+        read_labels(tmp_path / "a.xlsx")
+    (tmp_path / "cut.xlsx").write_bytes((tmp_path / "a.xlsx").read_bytes()[:900])
+    with pytest.raises(TfpmError, match="nor a whole workbook"):
+        read_labels(tmp_path / "cut.xlsx")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "protein_id\tx\ty\na\t1\t2\nb\t3\t4\n",
+        "#\tx\ty\na\t1\t2\nb\t3\t4\n",
+        ",x,y\na,1,2\nb,3,4\n",
+        '"x"\t"y"\n"a"\t1\t2\n"b"\t3\t4\n',
+        ",x,id,y\n0,1,a,2\n1,3,b,4\n",
+        "id\tx\ty\na\t1\t2\nb\t3\t4\nTotal\t4\t6\n",
+    ],
+)
+def test_other_programs_feature_tables(tmp_path, text):
+    (tmp_path / "features").write_text(text)
+    table = read_features(tmp_path / "features")
+    assert (table.ids, table.columns, table.values.tolist()) == (
+        ["a", "b"],
+        ["x", "y"],
+        [[1, 2], [3, 4]],
+    )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda line: line.rstrip("\t"),
+        lambda line: "\t".join(cell or "NA" for cell in line.split("\t")),
+    ],
+    ids=["trimmed", "from R"],
+)
+def test_predictions_with_their_empty_cells_changed(tmp_path, saved):
+    text, read = READERS["predictions"]
+    text = text.replace("GFP", "NA")
+    (tmp_path / "clean").write_text(text)
+    (tmp_path / "saved").write_text("\n".join(map(saved, text.splitlines())))
+    assert read(tmp_path / "saved") == read(tmp_path / "clean")
+    assert read(tmp_path / "saved")[-1].id == "NA"
+
+
+@pytest.mark.parametrize("last_cell", ["ok", "1.0\tyes", "bHLH", "72"])
+def test_a_prediction_that_is_cut_short_is_no_trimmed_one(tmp_path, last_cell):
+    text, read = READERS["predictions"]
+    (tmp_path / "cut").write_text(text[: text.index(last_cell) + len(last_cell)])
+    with pytest.raises(TfpmError, match=r"line 2: .* cut short"):
+        read(tmp_path / "cut")

@@ -18,7 +18,7 @@ from tfpm_core.models.predictor import ExtraInputs
 
 
 def test_search_agrees_with_grid_search_cv():
-    data = load_dataset(LABELLED, Recipe(alphabet=5, gap=1), ExtraInputs(), 1)
+    data = load_dataset(LABELLED, Recipe(alphabet=5, gap=1), ExtraInputs())
     folds, grid = grouped_folds(data.labels, data.groups, 4, 0), grid_search.NGUYEN_2022
     settings = {"svc__C": grid.c, "svc__gamma": grid.gamma}
     theirs = GridSearchCV(
@@ -32,8 +32,8 @@ def test_search_agrees_with_grid_search_cv():
 
 def test_jackknife_agrees_with_leave_one_out():
     recipe = Recipe(c=[4], gamma=[8])
-    data = load_dataset(LABELLED, recipe, ExtraInputs(PSSMS), 1)
-    ours = cross_validate_fixed_svm(data, recipe, jackknife_folds(data.groups), 2)
+    data = load_dataset(LABELLED, recipe, ExtraInputs(PSSMS))
+    ours = cross_validate_fixed_svm(data, recipe, jackknife_folds(data.groups), 2).scores
     theirs = cross_val_predict(
         SVC(C=4, gamma=8), data.values, data.labels, cv=LeaveOneOut(), method="decision_function"
     )

@@ -64,3 +64,19 @@ def test_wrong_arguments_of_the_stages_are_named(tmp_path):
         evaluate(LABELLED, folds="ten")
     with pytest.raises(TfpmError, match="--ranker must be one of"):
         select_features(STORED / "features.tsv", tmp_path / "s", labels=TABLE[2], ranker=None)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "has_extra_inputs", "expected"),
+    [
+        (Recipe(), False, ("homology", True, None)),
+        (Recipe(), True, ("svm", True, None)),
+        (Recipe(gap=0, group_homologs=False), False, ("svm", False, None)),
+        (Recipe(c=1, threshold=0.3), False, ("svm", True, 0.3)),
+        (Recipe(allow_leaks=True), False, ("svm", False, 0.5)),
+        (Recipe("forest"), False, ("forest", True, None)),
+    ],
+)
+def test_the_defaults_that_follow_from_other_settings(recipe, has_extra_inputs, expected):
+    completed = recipe.completed(has_extra_inputs)
+    assert (completed.classifier, completed.group_homologs, completed.threshold) == expected

@@ -5,10 +5,12 @@ from conftest import (
     LABELLED,
     STORED,
     TABLE,
+    fasta_of,
     measures,
     rows_of,
 )
 
+from tfpm_core.learning import selection
 from tfpm_core.learning.ranking import ImportanceSelector
 
 
@@ -57,3 +59,33 @@ def test_selector_is_a_transformer_that_finds_the_signal():
     values = np.random.default_rng(0).normal(size=(80, 12))
     selector = ImportanceSelector("xgboost").fit(values, values[:, 7] > 0)
     assert selector.transform(values).tolist() == values[:, [7]].tolist()
+
+
+def test_a_selection_is_still_known_with_a_column_added(tfpm):
+    tfpm("select", STORED / "features.tsv", *TABLE[1:], "--top", 6, "-o", "s.tsv").succeeded()
+    header, *rows = Path("s.tsv").read_text().splitlines()
+    Path("s.tsv").write_text("\n".join([f"{header}\tpI", *(f"{row}\t{len(row)}" for row in rows)]))
+    tfpm("evaluate", *TABLE, "--features", "s.tsv").refused("would leak them")
+
+
+def test_isoforms_share_a_fold_when_k_is_chosen(tfpm, monkeypatch):
+    """The labels are arbitrary, and the same for a gene's three isoforms."""
+    isoforms = [
+        (f"{n}.{cut}", one.sequence[cut:])
+        for n, one in enumerate(LABELLED.proteins)
+        for cut in range(3)
+    ]
+    Path("a.fa").write_text(fasta_of(isoforms))
+    Path("labels").write_text("".join(f"{id_}\t{int(float(id_)) % 2}\n" for id_, _ in isoforms))
+    tfpm("features", "a.fa", "-o", "f.tsv").succeeded()
+    curves = []
+    monkeypatch.setattr(
+        selection,
+        "plot_accuracy_by_count",
+        lambda curve, _, path: (curves.append(curve), path.touch()),
+    )
+    for options in (["--no-group-homologs"], [], ["--proteins", "a.fa"]):
+        tfpm("select", "f.tsv", "--labels", "labels", "--plot", "k.png", *options).succeeded()
+    leaky, by_rows, by_sequences = (max(curve.values()) for curve in curves)
+    assert leaky > 0.9
+    assert max(by_rows, by_sequences) < 0.7

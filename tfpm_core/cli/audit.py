@@ -4,7 +4,7 @@ from tfpm_core.cli import learning_options, options
 from tfpm_core.cli.options import Arguments, Parser, log
 from tfpm_core.errors import TfpmError
 
-SUMMARY = "find duplicates, conflicting labels and overlap with a test set"
+SUMMARY = "find duplicates, homologs, conflicting labels and overlap with a test set"
 EXAMPLE = "--positive tfs.fasta --negative others.fasta -o audit.tsv"
 
 
@@ -24,6 +24,12 @@ def run(arguments: Arguments) -> None:
         test = Labelled.from_fasta(arguments.test_positive, arguments.test_negative)
     elif arguments.test_positive or arguments.test_negative:
         raise TfpmError("give both --test-positive and --test-negative")
-    findings = audit(learning_options.read_labelled(arguments), test, output=arguments.output)
+    findings = audit(
+        learning_options.read_labelled(arguments),
+        test,
+        output=arguments.output,
+        threads=arguments.threads,
+        progress=not arguments.quiet,
+    )
     problems = [f"{finding.check} {finding.count}" for finding in findings if finding.ids]
-    log.info("found %s", ", ".join(problems) or "no duplicates, conflicts or overlap")
+    log.info("found %s", ", ".join(problems) or "no duplicates, conflicts, relatives or overlap")

@@ -3,10 +3,9 @@
 from tfpm_core.cli import learning_options, options
 from tfpm_core.cli.options import Arguments, Parser
 from tfpm_core.errors import TfpmError
-from tfpm_core.records.tasks import TASKS
 
 SUMMARY = "measure a model on a test set, or a recipe by cross-validation"
-EXAMPLE = "proteins.fasta --labels labels.tsv --classifier svm --folds 10 -o measures.tsv"
+EXAMPLE = "proteins.fasta --labels labels.tsv -o measures.tsv"
 
 # These parts of a recipe shape the intervals, so they also apply to a finished model.
 _ALSO_FOR_A_MODEL = ("seed", "group_homologs")
@@ -21,9 +20,17 @@ def add_arguments(parser: Parser) -> None:
     test.add_argument("--model", metavar="MODEL", help=options.MODEL_HELP)
     test.add_argument("--folds", type=folds, metavar="N", help="or jackknife (default: 10)")
     test.add_argument(
-        "--jackknife", dest="folds", action="store_const", const="jackknife", help="leave one out"
+        "--jackknife",
+        dest="folds",
+        action="store_const",
+        const="jackknife",
+        help="leave one group out",
     )
-    parser.add_argument("--task", choices=TASKS, help="of the default model (default: tf)")
+    parser.add_argument(
+        "--task",
+        metavar="NAME",
+        help="of the default model (default: as the labels are headed, or tf)",
+    )
     learning_options.add_labelled(parser)
     learning_options.add_recipe(parser)
 
@@ -33,7 +40,7 @@ def folds(text: str) -> int | str:
 
 
 def run(arguments: Arguments) -> None:
-    from tfpm_core.learning.evaluation import DEFAULT_FOLDS, evaluate
+    from tfpm_core.learning.evaluation import evaluate
 
     for field in learning_options.recipe_fields_given(arguments):
         if arguments.model and field not in _ALSO_FOR_A_MODEL:
@@ -44,7 +51,7 @@ def run(arguments: Arguments) -> None:
         model=arguments.model,
         task=arguments.task,
         recipe=learning_options.read_recipe(arguments),
-        folds=DEFAULT_FOLDS if arguments.folds is None else arguments.folds,
+        folds=arguments.folds,
         profiles=arguments.profiles,
         features=arguments.features,
         output=arguments.output,

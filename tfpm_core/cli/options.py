@@ -100,7 +100,8 @@ def add_method_options(parser: Options, default: str) -> None:
     """Add the feature methods' options. `default` opens the help's words on each default value."""
     parser.add_argument(
         "--method",
-        help="rgdc, or any of aac,act,cct (default: those three with --profiles, or rgdc)",
+        help="any of rgdc, composition and, from profiles, aac,act,cct "
+        "(default: those three with --profiles, or rgdc)",
     )
     parser.add_argument("--alphabet", type=int, choices=ALPHABETS, help=f"of rgdc ({default} 8)")
     parser.add_argument("--gap", type=int, metavar="G", help=f"of rgdc ({default} 3)")

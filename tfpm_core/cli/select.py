@@ -16,6 +16,9 @@ def add_arguments(parser: Parser) -> None:
         metavar="L.tsv",
         help=learning_options.LABELS_HELP,
     )
+    learning_options.add_label_options(parser)
+    options.add_input(parser, "--proteins", "the table's sequences, to find homologs", "FASTA")
+    learning_options.add_grouping(parser)
     options.add_output(parser, "the reduced table")
     options.add_extra_output(parser, "--ranking", "also write every feature's rank and importance")
     options.add_extra_output(parser, "--plot", "also plot accuracy against K, as an image")
@@ -33,6 +36,10 @@ def run(arguments: Arguments) -> None:
         arguments.features,
         arguments.output,
         labels=arguments.labels,
+        proteins=arguments.proteins,
+        label_column=arguments.label_column,
+        unlisted=arguments.unlisted,
+        group_homologs=arguments.group_homologs is not False,
         ranker=arguments.ranker,
         top=arguments.top,
         folds=arguments.folds,

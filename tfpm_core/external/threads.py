@@ -1,11 +1,14 @@
 """Spread work over threads, and show its progress."""
 
+import logging
+import math
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tfpm_core.arguments import whole_number
 
@@ -14,6 +17,16 @@ Outcome = TypeVar("Outcome")
 
 # With this many items queued for each thread, none waits while the caller handles a result.
 _ITEMS_AHEAD_PER_THREAD = 2
+SECONDS_BETWEEN_LINES = 30
+
+log = logging.getLogger(__name__)
+
+
+class Work(NamedTuple):
+    """How a long job is run: on how many threads, and whether it shows its progress."""
+
+    threads: int = 1
+    progress: bool = False
 
 
 def thread_count(threads: int | None) -> int:
@@ -48,10 +61,26 @@ def map_in_order(
 def with_progress(
     items: Iterable[Item], unit: str, show: bool, total: int | None = None
 ) -> Iterable[Item]:
-    """Draw a progress bar on standard error while `items` are consumed, if it is a terminal."""
-    if not (show and sys.stderr.isatty()):
+    """Show how many of `items` have been consumed, and the time left if their total is known.
+
+    A terminal gets a bar on standard error. A log gets a line now and then, if the work is long.
+    """
+    if not show:
         return items
+    if not sys.stderr.isatty():
+        return _logging_progress(items, unit, total) if total else items
     from tqdm import tqdm
 
     bar: Iterable[Item] = tqdm(items, unit=f" {unit}", total=total, leave=False)
     return bar
+
+
+def _logging_progress(items: Iterable[Item], unit: str, total: int) -> Iterator[Item]:
+    start = last_line = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        now = time.monotonic()
+        if now - last_line >= SECONDS_BETWEEN_LINES and done < total:
+            minutes_left = math.ceil((now - start) / done * (total - done) / 60)
+            log.info("%d of %d %s; about %d min left", done, total, unit, minutes_left)
+            last_line = now

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from tfpm_core.errors import TfpmError
+from tfpm_core.features.composition import Composition
 from tfpm_core.features.covariances import Covariances
 from tfpm_core.features.method import FeatureMethod, MethodOptions
 from tfpm_core.features.rgdc import Rgdc
@@ -15,6 +16,7 @@ from tfpm_core.models.card import MethodSpecification
 METHODS: list[type[FeatureMethod]] = [
     Rgdc,
     Covariances,
+    Composition,
 ]
 
 
@@ -44,12 +46,18 @@ def columns_of(methods: Sequence[FeatureMethod]) -> list[str]:
     return [column for method in methods for column in method.columns()]
 
 
-def recognise_methods(columns: Sequence[str]) -> list[FeatureMethod]:
-    """Return methods that compute all these columns, or none if any column is the user's own.
+def methods_among(columns: Sequence[str]) -> list[FeatureMethod]:
+    """Return the methods that any of these columns come from.
 
     A feature table has nothing but its columns' names to say how it was made.
     """
     methods = [found for method in METHODS for found in method.from_columns(columns)]
+    return [method for method in methods if not set(method.columns()).isdisjoint(columns)]
+
+
+def recognise_methods(columns: Sequence[str]) -> list[FeatureMethod]:
+    """Return methods that compute all these columns, or none if any column is the user's own."""
+    methods = methods_among(columns)
     return methods if set(columns) <= set(columns_of(methods)) else []
 
 

@@ -1,6 +1,5 @@
-"""Where a protein's features come from: they are computed by methods, or looked up in a table."""
+"""Where a protein's features come from, and the source that computes them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
@@ -9,16 +8,11 @@ import numpy as np
 from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import FeatureMethod, Vector
 from tfpm_core.features.registry import columns_of
-from tfpm_core.features.table import FeatureTable
 from tfpm_core.profiles.archive import ProfileArchive
 from tfpm_core.profiles.profile import ENGINE_OF_KIND, KIND_NAMES
 from tfpm_core.records.batches import in_batches
 from tfpm_core.records.choices import ProfileKind
-from tfpm_core.records.prediction import as_text
 from tfpm_core.records.protein import Protein
-
-# A spreadsheet that rounds a table to two decimals moves no value by more than this.
-_ROUNDING_ALLOWED = 0.006
 
 
 class Described(NamedTuple):
@@ -92,53 +86,3 @@ class Computed:
             return [Described(protein, None) for protein in proteins]
         rows = iter(np.hstack([method.compute(sequences, profiles) for method in self.methods]))
         return [Described(protein, None if protein.skipped else next(rows)) for protein in proteins]
-
-
-class LookedUp:
-    """Features that are looked up in a table, by id."""
-
-    def __init__(self, table: FeatureTable) -> None:
-        self.table = table
-        self.columns = table.columns
-        self.methods = table.methods
-        self._rows_of_id = defaultdict(list)
-        for row, id_ in enumerate(table.ids):
-            self._rows_of_id[id_].append(row)
-
-        # Ids can mislead, so features that need only the sequence are checked against it.
-        self._check = None
-        if table.methods and not any(method.profile_kind for method in table.methods):
-            self._check = Computed(table.methods, None)
-            self._checked_positions = positions_of(table.columns, self._check.columns)
-
-    def describe(self, batch: Sequence[Protein]) -> list[Described]:
-        found = [self._look_up(protein) for protein in batch]
-        if self._check:
-            for given, computed in zip(found, self._check.describe(batch), strict=True):
-                self._compare(given, computed)
-        return found
-
-    def _look_up(self, protein: Protein) -> Described:
-        if protein.skipped:
-            return Described(protein, None)
-        rows = self._rows_of_id.get(as_text(protein.id))
-        if not rows:
-            raise TfpmError(f"{self.table.name} has no row for {protein.id}")
-
-        # Of several rows with one id, only the one in the record's own place can be trusted.
-        own_place = protein.number - 1
-        if len(rows) > 1 and own_place not in rows:
-            return Described(protein.skip(f"{self.table.name} has several rows with this id"), None)
-        row = own_place if len(rows) > 1 else rows[0]
-        if self.table.is_empty[row]:
-            return Described(protein.skip(f"its row in {self.table.name} is empty"), None)
-        return Described(protein, self.table.values[row])
-
-    def _compare(self, given: Described, computed: Described) -> None:
-        if given.values is None or computed.values is None:
-            return
-        expected = computed.values[self._checked_positions]
-        if not np.allclose(given.values, expected, atol=_ROUNDING_ALLOWED):
-            raise TfpmError(
-                f"the row for {given.protein.id} in {self.table.name} is of another sequence"
-            )

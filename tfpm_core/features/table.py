@@ -1,5 +1,6 @@
 """The feature table: a column `id`, then numbers. A skipped record's cells are empty."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import FeatureMethod, Matrix, Vector
-from tfpm_core.features.registry import columns_of, recognise_methods
-from tfpm_core.io.labels import repeated
+from tfpm_core.features.registry import columns_of, methods_among
+from tfpm_core.io.ids import repeated
 from tfpm_core.io.outputs import text_output
-from tfpm_core.io.tables import parse_number, read_table, write_row
+from tfpm_core.io.tables import cut_short, is_summary, parse_number, read_table, write_row
 from tfpm_core.records.prediction import as_text
 
 # `select` adds this to the names of a user's own columns. Ours show a selection by their gaps.
@@ -30,6 +31,8 @@ _OUR_COLUMN = re.compile(
     r"(?i)(?P<settings>(?:rgdc_op\d+|(?:aac|act|cct)_(?:hmm|pssm))(?:_g\d+)?)(?P<residues>_[a-z_]+)"
 )
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class FeatureTable:
@@ -37,7 +40,7 @@ class FeatureTable:
 
     Attributes:
         values: A skipped record has a row of NaN.
-        methods: What computed the columns, or none if any is the user's own.
+        our_methods: What computed those columns that are not the user's own.
         selected: Whether columns have been left out, as `select` does after seeing the labels.
     """
 
@@ -45,8 +48,13 @@ class FeatureTable:
     ids: list[str]
     columns: list[str]
     values: Matrix
-    methods: list[FeatureMethod]
+    our_methods: list[FeatureMethod]
     selected: bool
+
+    @cached_property
+    def methods(self) -> list[FeatureMethod]:
+        """What computes every column, or none if any is the user's own."""
+        return self.our_methods if set(self.columns) <= set(columns_of(self.our_methods)) else []
 
     @cached_property
     def is_empty(self) -> NDArray[np.bool_]:
@@ -62,21 +70,25 @@ def read_features(path: FilePath) -> FeatureTable:
         raise TfpmError(f"{table.name} repeats columns: {some_of(twice)}")
 
     ids, vectors = [], []
-    for line, (id_, *cells) in table.rows:
-        where = f"{table.name}, line {line}"
+    for row in table.rows:
+        id_, *cells = row.cells
+        where = f"{table.name}, line {row.line}"
         if not id_:
             raise TfpmError(f"{where}: there is no id")
+        if is_summary(id_):
+            log.info("%s: the row %s is taken for a summary, not a protein", where, id_)
+            continue
+        if len(cells) < len(columns):
+            raise cut_short(table, row)
         ids.append(as_text(id_))
         vectors.append(_parse_row(cells, columns, where))
     if not ids:
         raise TfpmError(f"{table.name} has a header but no rows")
 
-    methods = recognise_methods(columns)
-    if methods:
-        selected = len(columns) < len(columns_of(methods))
-    else:
-        selected = any(heading.lower().endswith(SELECTED_MARK) for heading in headings)
-    return FeatureTable(table.name, ids, columns, np.array(vectors), methods, selected)
+    methods = methods_among(columns)
+    has_gaps = not set(columns).issuperset(columns_of(methods))
+    is_marked = any(heading.lower().endswith(SELECTED_MARK) for heading in headings)
+    return FeatureTable(table.name, ids, columns, np.array(vectors), methods, has_gaps or is_marked)
 
 
 def write_features(

@@ -12,7 +12,7 @@ from tfpm_core.io import objects
 from tfpm_core.io.formats import read_records
 from tfpm_core.io.text import display_name, read_lines
 from tfpm_core.records.cleaning import NUCLEOTIDES, RawRecord, clean_protein
-from tfpm_core.records.protein import MIN_LENGTH, Protein
+from tfpm_core.records.protein import ID_REPEATS, MIN_LENGTH, Protein
 
 Proteins = FilePath | Mapping[str, Any] | Iterable[Any]
 
@@ -77,7 +77,7 @@ def _cleaned(records: Iterable[RawRecord]) -> Iterator[Protein]:
     for number, record in enumerate(records, 1):
         protein = clean_protein(number, record)
         first_use = first_use_of_id.setdefault(protein.id, number)
-        yield protein if first_use == number else protein.warn(f"id repeats record {first_use}")
+        yield protein if first_use == number else protein.warn(f"{ID_REPEATS} {first_use}")
 
 
 def _refuse_nucleotides(proteins: Iterator[Protein], name: str) -> Iterator[Protein]:

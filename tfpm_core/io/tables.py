@@ -3,20 +3,29 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, TextIO
 
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
 from tfpm_core.io.outputs import text_output
-from tfpm_core.io.text import display_name, read_lines
+from tfpm_core.io.text import display_name, lines_of, open_input
+from tfpm_core.io.workbooks import WORKBOOK_STARTS, read_workbook
 
 # The separator is chosen from this many lines, and the header must be among them.
 LINES_SAMPLED = 50
 
+# What people head a column of ids with, in order of preference.
+ID_HEADINGS = (
+    "id ids protein_id proteinid protein sequence_id seq_id seqid accession entry uniprot_id "
+    "uniprot name gene_id gene"
+).split()
+
 # In order of preference, since commas and semicolons also stand inside cells.
 _SEPARATORS = "\t;,"
+# A spreadsheet's user may add such a row below the proteins.
+_SUMMARY_ROW = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 # 1,234 may be a thousand or so, or a little over one.
 _AMBIGUOUS_NUMBER = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
@@ -27,11 +36,22 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A table that is being read. Its first column is `id`, and every row has a cell for each."""
+    """A table that is being read. Its first column is `id`.
+
+    A row has fewer cells than the header if its line ended early.
+    """
 
     name: str
     header: list[str]
     rows: Iterator[Row]
+
+
+class _Header(NamedTuple):
+    """The header's place among the rows, its cells, and which of them heads the ids."""
+
+    row: int
+    cells: list[str]
+    id_position: int
 
 
 def write_row(handle: TextIO, cells: Iterable[object]) -> None:
@@ -47,42 +67,57 @@ def write_table(path: FilePath, columns: Sequence[str], rows: Iterable[Iterable[
 
 
 def read_rows(path: FilePath) -> Iterator[Row]:
-    """Yield each row that has content, whichever separator the file uses."""
-    lines = _lines_with_content(path)
-    sample = list(islice(lines, LINES_SAMPLED))
-    if not sample:
-        raise TfpmError(f"{display_name(path)} is empty")
-    texts = [text for _, text in sample]
-    separator = _choose_separator(texts)
-    is_ours = separator == "\t" and texts[0].startswith("id\t")
-    for number, text in chain(sample, lines):
-        yield Row(number, [cell.strip() for cell in _split(text, separator, is_ours)])
+    """Yield each row that has content, from a workbook or from text with any separator."""
+    name = display_name(path)
+    is_empty = True
+    with open_input(path) as content:
+        if content.peek().startswith(WORKBOOK_STARTS):
+            sheet = enumerate(read_workbook(content.read(), name), 1)
+            rows = (Row(line, cells) for line, cells in sheet if any(cells))
+        else:
+            rows = _rows_of_text(lines_of(content, name))
+        for row in rows:
+            is_empty = False
+            yield row
+    if is_empty:
+        raise TfpmError(f"{name} is empty")
 
 
 def read_table(path: FilePath, what: str) -> Table:
-    """Read a table whose header has a column `id`. A title may stand above the header.
+    """Read a table with a header and a column of ids. A title may stand above the header.
 
     Args:
         what: The kind of table that is expected, such as "a feature table".
     """
     name = display_name(path)
     rows = read_rows(path)
-    for row in islice(rows, LINES_SAMPLED):
-        headings = [plain_heading(cell) for cell in row.cells]
-        if "id" in headings and sum(map(bool, row.cells)) > 1:
-            break
-    else:
+    sample = list(islice(rows, LINES_SAMPLED))
+    header = _header_by_name(sample) or _header_of_row_names(sample)
+    if header is None:
         raise TfpmError(f"{name} is not {what}: it has no header with an `id` column")
 
-    id_position = headings.index("id")
-    others = [at for at, cell in enumerate(row.cells) if cell and at != id_position]
-    header = ["id", *(row.cells[at] for at in others)]
-    return Table(name, header, _rows_below(row.cells, rows, [id_position, *others], name))
+    others = [at for at, cell in enumerate(header.cells) if cell and at != header.id_position]
+    below = chain(sample[header.row + 1 :], rows)
+    body = _rows_below(header.cells, below, [header.id_position, *others], name)
+    return Table(name, ["id", *(header.cells[at] for at in others)], body)
 
 
 def plain_heading(cell: str) -> str:
-    """Return a heading in lower case, without the `#` that some programs put before it."""
-    return cell.lower().lstrip("# ")
+    """Return a heading as one word in lower case.
+
+    >>> plain_heading("# Protein ID"), plain_heading("Is TF?")
+    ('protein_id', 'is_tf')
+    """
+    return "_".join(re.findall(r"[^\W_]+", cell.lower()))
+
+
+def is_summary(id_: str) -> bool:
+    """Tell whether a row's id is a word such as "Total"."""
+    return bool(_SUMMARY_ROW.fullmatch(id_))
+
+
+def cut_short(table: Table, row: Row) -> TfpmError:
+    return _wrong_width(table.name, row, len(table.header))
 
 
 def parse_number(cell: str, where: str) -> float:
@@ -102,10 +137,17 @@ def parse_number(cell: str, where: str) -> float:
     return value
 
 
-def _lines_with_content(path: FilePath) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip(_SEPARATORS + '" \n'):
-            yield number, line.strip("\n")
+def _rows_of_text(text: Iterable[str]) -> Generator[Row, None, None]:
+    numbered = enumerate(text, 1)
+    lines = ((at, line.strip("\n")) for at, line in numbered if line.strip(_SEPARATORS + '" \n'))
+    sample = list(islice(lines, LINES_SAMPLED))
+    if not sample:
+        return
+    texts = [line for _, line in sample]
+    separator = _choose_separator(texts)
+    is_ours = separator == "\t" and texts[0].startswith("id\t")
+    for number, line in chain(sample, lines):
+        yield Row(number, [cell.strip() for cell in _split(line, separator, is_ours)])
 
 
 def _choose_separator(lines: Sequence[str]) -> str | None:
@@ -134,18 +176,43 @@ def _is_quoted(line: str, is_ours: bool) -> bool:
     return True
 
 
+def _header_by_name(sample: list[Row]) -> _Header | None:
+    for heading in ID_HEADINGS:
+        for index, row in enumerate(sample):
+            headings = [plain_heading(cell) for cell in row.cells]
+            if heading in headings and sum(map(bool, row.cells)) > 1:
+                return _Header(index, row.cells, headings.index(heading))
+    return None
+
+
+def _header_of_row_names(sample: list[Row]) -> _Header | None:
+    """Find a header with no heading for the ids, as pandas, R and iFeature write it."""
+    for index, (row, below) in enumerate(pairwise(sample)):
+        if row.cells[0] in ("", "#") and any(row.cells[1:]) and below.cells[0]:
+            return _Header(index, row.cells, id_position=0)
+    # R leaves out even the empty cell, so that its header is one shorter than every row.
+    header, *body = sample
+    if len(header.cells) > 1 and {len(row.cells) for row in body} == {len(header.cells) + 1}:
+        return _Header(0, ["", *header.cells], id_position=0)
+    return None
+
+
 def _rows_below(
     header: list[str], rows: Iterator[Row], positions: list[int], name: str
 ) -> Iterator[Row]:
-    cells_needed = max(positions) + 1
-    for line, cells in rows:
+    for row in rows:
+        cells = row.cells
         is_comment = cells[0].startswith("#") and not any(cells[1:])
         # Tables that were joined with `cat` repeat the header.
         if is_comment or cells == header:
             continue
-        if len(cells) < cells_needed or any(cells[len(header) :]):
-            raise TfpmError(
-                f"{name}, line {line}: {len(cells)} cells under a header of {len(header)}; "
-                "the table is cut short or damaged"
-            )
-        yield Row(line, [cells[at] for at in positions])
+        if len(cells) <= positions[0] or any(cells[len(header) :]):
+            raise _wrong_width(name, row, len(header))
+        yield Row(row.line, [cells[at] for at in positions if at < len(cells)])
+
+
+def _wrong_width(name: str, row: Row, width: int) -> TfpmError:
+    return TfpmError(
+        f"{name}, line {row.line}: {len(row.cells)} cells under a header of {width}; "
+        "the table is cut short or damaged"
+    )

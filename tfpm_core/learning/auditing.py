@@ -1,13 +1,23 @@
-"""The `audit` stage: duplicates, conflicting labels and overlap, by identical sequence."""
+"""The `audit` stage: duplicates, conflicting labels, relatives and overlap with a test set."""
 
+import logging
 from collections import defaultdict
 from typing import NamedTuple
 
 from tfpm_core.arguments import FilePath
+from tfpm_core.external.threads import Work, thread_count
+from tfpm_core.homology.comparison import MOST_PROTEINS, align_all_pairs
+from tfpm_core.homology.relatives import Hits, RelativeFinder
 from tfpm_core.io.guards import check_outputs
-from tfpm_core.io.labels import Labelled, repeated, require_labelled
+from tfpm_core.io.ids import repeated
+from tfpm_core.io.labels import Labelled, require_labelled
 from tfpm_core.io.tables import write_table
 from tfpm_core.records.prediction import as_text
+
+_KINDS = ("near_copies", "homologs")
+_OPPOSITE = "near_copies_with_opposite_label"
+
+log = logging.getLogger(__name__)
 
 
 class Finding(NamedTuple):
@@ -27,7 +37,12 @@ _RecordsBySequence = dict[str, list[_Record]]
 
 
 def audit(
-    labelled: Labelled, test: Labelled | None = None, *, output: FilePath | None = None
+    labelled: Labelled,
+    test: Labelled | None = None,
+    *,
+    output: FilePath | None = None,
+    threads: int | None = None,
+    progress: bool = False,
 ) -> list[Finding]:
     """Check a training set, and a test set against it, for what would inflate a score.
 
@@ -35,14 +50,20 @@ def audit(
         labelled: The training set.
         test: A test set.
         output: A file for the findings as a table.
+        threads: The default is every core that the process may use.
+        progress: Whether to show the progress of the alignments on standard error.
     """
-    sets = [require_labelled(labelled)] if test is None else map(require_labelled, (labelled, test))
-    check_outputs([source for one in sets for source in one.sources], [output])
+    sets = {"training": require_labelled(labelled)}
+    if test is not None:
+        sets["test"] = require_labelled(test)
+    work = Work(thread_count(threads), progress)
+    check_outputs([source for one in sets.values() for source in one.sources], [output])
 
     findings = _audit_set("training", labelled)
     if test is not None:
         findings += _audit_set("test", test)
         findings += _audit_overlap(labelled, test)
+    findings += _audit_relatives(sets, work)
     if output:
         write_table(output, Finding._fields, findings)
     return findings
@@ -121,3 +142,62 @@ def _audit_overlap(training: Labelled, test: Labelled) -> list[Finding]:
         _finding("test_in_training_with_opposite_label", opposite),
         _negatives_also_positive("all", _by_sequence(training, test)),
     ]
+
+
+class _Member(NamedTuple):
+    """A distinct sequence of one set, under its first record."""
+
+    set_name: str
+    sequence: str
+    record: _Record
+
+
+def _audit_relatives(sets: dict[str, Labelled], work: Work) -> list[Finding]:
+    """List each protein that has a relative, with its closest. Copies are listed elsewhere."""
+    members = [
+        _Member(name, sequence, records[0])
+        for name, labelled in sets.items()
+        for sequence, records in _by_sequence(labelled).items()
+    ]
+    if len(members) > MOST_PROTEINS:
+        log.warning(
+            "near-copies and homologs are looked for only in up to %d proteins", MOST_PROTEINS
+        )
+        return []
+    pairs = align_all_pairs([member.sequence for member in members], work)
+    finder = RelativeFinder(pairs.sequences)
+    members_at = defaultdict(list)
+    for member, place in zip(members, pairs.places.tolist(), strict=True):
+        members_at[place].append(member)
+
+    cases: dict[str, list[str]] = defaultdict(list)
+    for member, place in zip(members, pairs.places.tolist(), strict=True):
+        hits = finder.hits(member.sequence, pairs.scores[place])
+        others = [(at, one) for at in hits.candidates if at != place for one in members_at[at]]
+        for check, closest in _closest_relatives(member, others, hits).items():
+            cases[check].append(f"{member.record.id} ~ {closest.record.id}")
+
+    checks = [f"{name}_{kind}" for name in sets for kind in (*_KINDS, _OPPOSITE)]
+    if "test" in sets:
+        checks += [f"test_{kind}_in_training" for kind in _KINDS]
+    return [_finding(check, cases[check]) for check in checks]
+
+
+def _closest_relatives(
+    member: _Member, others: list[tuple[int, _Member]], hits: Hits
+) -> dict[str, _Member]:
+    """Return, by check, the first of the `others` that is a case of it. Each has its target."""
+    closest: dict[str, _Member] = {}
+    for target, other in others:
+        kind = "near_copies" if hits.is_near_copy[target] else "homologs"
+        if other.set_name == member.set_name:
+            check = f"{member.set_name}_{kind}"
+            if kind == "near_copies" and other.record.is_positive != member.record.is_positive:
+                closest.setdefault(f"{member.set_name}_{_OPPOSITE}", other)
+        elif member.set_name == "test":
+            check = f"test_{kind}_in_training"
+        else:
+            continue
+        if check not in closest and hits.is_homolog(target):
+            closest[check] = other
+    return closest

@@ -11,9 +11,10 @@ import onnx
 from numpy.typing import NDArray
 
 from tfpm_core.errors import TfpmError
+from tfpm_core.external.threads import Work, with_progress
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.fitted import Fitted
-from tfpm_core.learning.folds import Fold, Indices, grouped_folds
+from tfpm_core.learning.fitted import Fitted, HeldOut
+from tfpm_core.learning.folds import Fold, Indices, folds_that_fit, grouped_folds
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.models.card import ProfileInput
@@ -119,7 +120,8 @@ def first_windows(data: Dataset, length: int) -> Windows:
 
 
 def member_folds(data: Dataset, recipe: Recipe) -> list[Fold]:
-    return grouped_folds(data.labels, data.groups, MEMBERS, recipe.seed)
+    count = folds_that_fit(MEMBERS, data.labels, data.groups)
+    return grouped_folds(data.labels, data.groups, count, recipe.seed)
 
 
 def train_member(
@@ -175,17 +177,25 @@ class Ensemble(Fitted):
 
     predictor = "profile-windows"
 
-    def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
-        use_threads(threads)
+    def __init__(self, data: Dataset, recipe: Recipe, work: Work) -> None:
+        use_threads(work.threads)
         self.length = recipe.input_length
         self.model_input = ProfileInput(data.profiles[0].kind, self.length, data.provenance)
         self.chosen = {}
-        self.members = [
-            train_member(data, fold, recipe, member)
-            for member, fold in enumerate(member_folds(data, recipe))
-        ]
+        self._data, self._folds = data, member_folds(data, recipe)
+        folds = with_progress(self._folds, "networks", work.progress, len(self._folds))
+        self.members = [train_member(data, fold, recipe, index) for index, fold in enumerate(folds)]
         self._signature = [tf.TensorSpec((None, _ROWS, self.length), tf.float32, "profile")]
         self._median = tf.function(self._median_of_members, input_signature=self._signature)
+
+    def held_out(self) -> HeldOut:
+        windows = first_windows(self._data, self.length)
+        probabilities = [
+            member.predict(windows[fold.test], batch_size=_BATCH_SIZE, verbose=0)[:, 1]
+            for member, fold in zip(self.members, self._folds, strict=True)
+        ]
+        tested = np.concatenate([fold.test for fold in self._folds])
+        return HeldOut(self._data.labels[tested], np.concatenate(probabilities).astype(np.float64))
 
     def probabilities(self, data: Dataset) -> Numbers:
         by_window = (self._median(windows_of(profile, self.length)) for profile in data.profiles)
@@ -203,4 +213,4 @@ class Ensemble(Fitted):
     def _median_of_members(self, windows: Tensor) -> Tensor:
         positives = tf.stack([member(windows)[:, 1] for member in self.members], axis=1)
         # ONNX has no median, but it can sort.
-        return tf.math.top_k(positives, MEMBERS).values[:, MEMBERS // 2]
+        return tf.math.top_k(positives, len(self.members)).values[:, len(self.members) // 2]

@@ -3,7 +3,17 @@
 from dataclasses import dataclass, field, replace
 
 from tfpm_core.features.method import FeatureMethod, Matrix
-from tfpm_core.learning.folds import Indices, Labels
+from tfpm_core.homology.comparison import AllPairs
+from tfpm_core.learning.folds import (
+    Fold,
+    Indices,
+    Labels,
+    equalised,
+    folds_that_fit,
+    grouped_folds,
+    plain_folds,
+)
+from tfpm_core.learning.recipe import Recipe
 from tfpm_core.profiles.profile import Profile
 from tfpm_core.records.protein import Protein
 from tfpm_core.records.provenance import Provenance
@@ -35,6 +45,7 @@ class Dataset:
         values: The features. There are no columns for a classifier that reads no features.
         profiles: The profiles, for a classifier that reads them whole.
         provenance: How the profiles were made, whether they are read whole or through features.
+        pairs: The alignment scores of all pairs, where anything needs them.
     """
 
     proteins: list[Protein]
@@ -44,6 +55,7 @@ class Dataset:
     space: FeatureSpace = field(default_factory=FeatureSpace)
     profiles: list[Profile] = field(default_factory=list)
     provenance: Provenance | None = None
+    pairs: AllPairs | None = None
 
     @property
     def sequences(self) -> list[str]:
@@ -58,4 +70,15 @@ class Dataset:
             groups=self.groups[rows],
             values=self.values[rows],
             profiles=[self.profiles[row] for row in rows] if self.profiles else [],
+            pairs=self.pairs.take(rows) if self.pairs else None,
         )
+
+    def inner_folds(self, recipe: Recipe) -> list[Fold]:
+        """Return the folds on which a classifier makes its choices, for all of the repeats."""
+        count = folds_that_fit(recipe.search_folds, self.labels, self.groups)
+        if recipe.allow_leaks:
+            return plain_folds(self.labels, count, recipe.seed, recipe.search_repeats)
+        folds = grouped_folds(self.labels, self.groups, count, recipe.seed, recipe.search_repeats)
+        if recipe.group_homologs:
+            return equalised(folds, self.labels, self.groups, recipe.seed)
+        return folds

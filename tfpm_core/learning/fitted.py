@@ -2,15 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import onnx
 
 from tfpm_core.features.registry import specification_of
 from tfpm_core.learning.dataset import Dataset
+from tfpm_core.learning.folds import Labels
 from tfpm_core.learning.metrics import Numbers
+from tfpm_core.learning.recipe import PAPERS_THRESHOLD
 from tfpm_core.models.card import FeatureInput, ModelInput
 from tfpm_core.models.model import Model
 from tfpm_core.prediction.on_features import probability_of
+
+
+class HeldOut(NamedTuple):
+    """Probabilities that were each given without learning from the protein's own group."""
+
+    labels: Labels
+    probabilities: Numbers
 
 
 class Fitted(ABC):
@@ -21,12 +31,18 @@ class Fitted(ABC):
         model_input: What it reads, for its card.
         chosen: The settings that its search chose, for its card.
         reverses_ranking: Whether its calibration gives its highest scores the lowest probability.
+        threshold: The lowest probability that it calls a positive.
     """
 
     predictor: str
     model_input: ModelInput
     chosen: dict[str, int | float]
     reverses_ranking: bool = False
+    threshold: float = PAPERS_THRESHOLD
+
+    @abstractmethod
+    def held_out(self) -> HeldOut:
+        """Return its training proteins' probabilities from a cross-validation among them."""
 
     @abstractmethod
     def probabilities(self, data: Dataset) -> Numbers:

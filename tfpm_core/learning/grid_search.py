@@ -10,26 +10,39 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from tfpm_core.errors import TfpmError
 from tfpm_core.external.threads import map_in_order
 from tfpm_core.features.method import Matrix
 from tfpm_core.learning.folds import Fold, Labels
 from tfpm_core.learning.metrics import Numbers
 
-# Each thread holds a kernel matrix, which grows with the square of this.
-MOST_PROTEINS = 20_000
+# Settings are searched on a sample of at most this many proteins. Each thread holds about four
+# matrices of their pairs, which take 128 MB each.
+MOST_SEARCHED = 4000
 
+_MEMORY_FOR_THREADS = 2 * 1024**3
+_BYTES_A_PAIR = 4 * 8
+# Centred decision values are rounded to this, since a model file could not hold a ranking that
+# rests on smaller differences.
+_DIGITS_KEPT = 3
 # Scores that differ by less than this are equal but for rounding.
 _TIE = 1e-12
 
 
 class Grid(NamedTuple):
-    """The values to try, whether features are standardised first, and what is maximised."""
+    """The values to try, and how they are compared.
+
+    Attributes:
+        standardise: Whether the features are standardised first.
+        measure: What is maximised.
+        centre: Whether decision values are shifted and scaled, to put the training positives' mean
+            at 0.5 and the negatives' at -0.5. That makes them comparable between folds.
+    """
 
     c: Sequence[float]
     gamma: Sequence[float]
     standardise: bool
     measure: Literal["auc", "accuracy"]
+    centre: bool = False
 
 
 NGUYEN_2022 = Grid(
@@ -78,8 +91,7 @@ def decisions(
     values: Matrix, labels: Labels, folds: Sequence[Fold], grid: Grid, threads: int
 ) -> list[Numbers]:
     """Return each fold's decision values for its test rows, as an array of gamma x C x rows."""
-    if len(labels) > MOST_PROTEINS:
-        raise TfpmError(f"an SVM takes up to {MOST_PROTEINS:,} proteins; use --classifier xgboost")
+    threads = max(min(threads, _MEMORY_FOR_THREADS // (_BYTES_A_PAIR * len(labels) ** 2)), 1)
 
     # Without scaling, the distances are the same in every fold. With one gamma, the kernel is too.
     shared_distances = shared_kernel = None
@@ -96,13 +108,20 @@ def decisions(
         by_gamma = []
         for gamma in grid.gamma:
             kernel = np.exp(-gamma * distances) if shared_kernel is None else shared_kernel
-            by_gamma.append(_decisions_by_c(kernel, labels, fold, grid.c))
+            by_gamma.append(_decisions_by_c(kernel, labels, fold, grid))
         return np.array(by_gamma)
 
     return list(map_in_order(run, folds, threads))
 
 
-def _decisions_by_c(kernel: Matrix, labels: Labels, fold: Fold, costs: Sequence[float]) -> Numbers:
+def between_classes(decided: Numbers, labels: Labels) -> tuple[float, float]:
+    """Return the point midway between the classes' mean decision values, and their distance."""
+    of_positives, of_negatives = decided[labels].mean(), decided[~labels].mean()
+    return (of_positives + of_negatives) / 2, max(of_positives - of_negatives, _TIE)
+
+
+def _decisions_by_c(kernel: Matrix, labels: Labels, fold: Fold, grid: Grid) -> Numbers:
+    costs = grid.c
     against_training = kernel.take(fold.train, axis=1)
     train, test = against_training[fold.train], against_training[fold.test]
     result = np.empty((len(costs), len(fold.test)))
@@ -112,7 +131,13 @@ def _decisions_by_c(kernel: Matrix, labels: Labels, fold: Fold, costs: Sequence[
         for step, index in enumerate(ascending):
             svm = SVC(C=costs[index], kernel="precomputed", shrinking=False)
             svm.fit(train, labels[fold.train])
-            result[index] = test[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_[0]
+            multipliers = np.zeros(len(fold.train))
+            multipliers[svm.support_] = svm.dual_coef_[0]
+            if grid.centre:
+                middle, gap = between_classes(train @ multipliers, labels[fold.train])
+                result[index] = np.round((test @ multipliers - middle) / gap, _DIGITS_KEPT)
+            else:
+                result[index] = test @ multipliers + svm.intercept_[0]
             # C bounds the multipliers. Once none reaches it, a larger C has the same solution.
             if np.abs(svm.dual_coef_).max() < costs[index]:
                 result[ascending[step:]] = result[index]

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import Matrix
+from tfpm_core.io.ids import repeated
 from tfpm_core.io.labels import Labelled
 from tfpm_core.learning.folds import Labels
+
+_HEADINGS_OF_LABELS = ("label", "labels")
 
 
 def refuse_conflicts(labelled: Labelled) -> None:
@@ -30,8 +33,16 @@ def refuse_conflicts(labelled: Labelled) -> None:
         )
 
 
+def refuse_repeated_ids(labelled: Labelled) -> None:
+    """Refuse proteins that a feature table, which is matched by id, could not tell apart."""
+    if twice := repeated(protein.id for protein in labelled.proteins):
+        raise TfpmError(f"a feature table is matched by id, and these repeat: {some_of(twice)}")
+
+
 def refuse_labels_as_features(columns: Sequence[str], values: Matrix, labels: Labels) -> None:
-    """Refuse a feature table that holds the labels too."""
-    for column, column_values in zip(columns, values.T, strict=True):
-        if column.lower() == "label" or (column_values == labels).all():
+    """Refuse a feature table that holds the labels too, in whatever two numbers."""
+    for column, cells in zip(columns, values.T, strict=True):
+        of_positives, of_negatives = set(cells[labels]), set(cells[~labels])
+        is_a_copy = len(of_positives) == len(of_negatives) == 1 and of_positives != of_negatives
+        if is_a_copy or column.lower() in _HEADINGS_OF_LABELS:
             raise TfpmError(f"the feature table's column {column} is the labels; remove it")

@@ -2,21 +2,30 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tfpm_core.errors import TfpmError, some_of
+from tfpm_core.external.threads import Work
+from tfpm_core.features.lookup import LookedUp
 from tfpm_core.features.method import FeatureMethod, MethodOptions
 from tfpm_core.features.registry import choose_methods
 from tfpm_core.features.rgdc import Rgdc
-from tfpm_core.features.sources import Computed, FeatureSource, LookedUp, describe_all, positions_of
+from tfpm_core.features.sources import Computed, FeatureSource, describe_all, positions_of
 from tfpm_core.features.table import read_features
-from tfpm_core.io.labels import Labelled, repeated
+from tfpm_core.homology.comparison import align_all_pairs
+from tfpm_core.homology.relatives import find_groups, identical_groups
+from tfpm_core.io.labels import Labelled
 from tfpm_core.learning.dataset import Dataset, FeatureSpace
 from tfpm_core.learning.folds import Labels, fewest_groups
-from tfpm_core.learning.groups import group_sequences
-from tfpm_core.learning.leaks import refuse_conflicts, refuse_labels_as_features
+from tfpm_core.learning.leaks import (
+    refuse_conflicts,
+    refuse_labels_as_features,
+    refuse_repeated_ids,
+)
 from tfpm_core.learning.recipe import Recipe
+from tfpm_core.learning.stacked import FEATURE_METHODS
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.profiles.archive import ProfileArchive, open_archive
 from tfpm_core.records.choices import ALPHABETS
@@ -24,14 +33,16 @@ from tfpm_core.records.protein import Protein
 
 # The gaps that the code of Nguyen 2022 tries.
 _GAPS_TRIED = range(6)
-# With fewer, a search inside a fold would have nothing to test on.
-_FEWEST_IN_A_CLASS = 4
+# With fewer groups in a class, a search inside a fold would have nothing to test on.
+FEWEST_GROUPS = 4
 
 log = logging.getLogger(__name__)
 
 
-def load_dataset(labelled: Labelled, recipe: Recipe, inputs: ExtraInputs, threads: int) -> Dataset:
-    """Return the proteins that can be learned from. Those that cannot are named in a warning.
+def load_dataset(labelled: Labelled, recipe: Recipe, inputs: ExtraInputs) -> Dataset:
+    """Return the proteins that can be learned from, grouped by identical sequence.
+
+    Those that cannot be learned from are named in a warning.
 
     Raises:
         TfpmError: The inputs do not suit the recipe, or the labels cannot be learned safely.
@@ -50,24 +61,34 @@ def load_dataset(labelled: Labelled, recipe: Recipe, inputs: ExtraInputs, thread
             profiles = [profile for _, profile in found if profile is not None]
         else:
             source, space = _feature_source(recipe, archive, inputs)
-            described = list(describe_all(source, labelled.proteins))
-            records = [one.protein for one in described]
-            vectors = [one.values for one in described if one.values is not None]
+            records = []
+            for protein, row in describe_all(source, labelled.proteins):
+                records.append(protein)
+                if row is not None:
+                    # A model file takes single precision, so the classifier is fitted on that too.
+                    vectors.append(row.astype(np.float32))
 
     proteins, labels = without_skipped(records, labelled.labels)
-    groups = group_sequences([one.sequence for one in proteins], recipe.group_homologs, threads)
-    if (fewest := fewest_groups(labels, groups)) < _FEWEST_IN_A_CLASS:
-        raise TfpmError(
-            f"each class needs {_FEWEST_IN_A_CLASS} distinct proteins (or groups of homologs), "
-            f"and one has {fewest}"
-        )
+    groups = identical_groups(protein.sequence for protein in proteins)
+    if (fewest := fewest_groups(labels, groups)) < FEWEST_GROUPS:
+        raise TfpmError(f"each class needs {FEWEST_GROUPS} distinct proteins, and one has {fewest}")
 
-    # A model file takes single precision, so the classifier is fitted on that too.
-    values = np.array(vectors, dtype=np.float32).astype(np.float64)
-    values = values.reshape(len(proteins), len(space.columns))
+    values = np.array(vectors, dtype=np.float64).reshape(len(proteins), len(space.columns))
     if inputs.features:
         refuse_labels_as_features(space.columns, values, labels)
     return Dataset(proteins, labels, groups, values, space, profiles, provenance)
+
+
+def with_homology(data: Dataset, recipe: Recipe, work: Work) -> Dataset:
+    """Align all pairs of proteins, and group the homologs if the recipe asks for that."""
+    pairs = align_all_pairs(data.sequences, work)
+    if not recipe.group_homologs:
+        return replace(data, pairs=pairs)
+    groups = find_groups(pairs).homologs
+    sizes = np.bincount(groups)
+    message = "%d proteins form %d groups of homologs; the largest has %d"
+    log.info(message, len(groups), len(sizes), sizes.max())
+    return replace(data, pairs=pairs, groups=groups)
 
 
 def without_skipped(
@@ -93,8 +114,7 @@ def _check_table_applies(labelled: Labelled, recipe: Recipe, inputs: ExtraInputs
         raise TfpmError("--features stands in place of --profiles, --method and its settings")
     if recipe.classifier == "cnn":
         raise TfpmError("the CNN reads profiles, not a feature table")
-    if twice := repeated(protein.id for protein in labelled.proteins):
-        raise TfpmError(f"a feature table is matched by id, and these repeat: {some_of(twice)}")
+    refuse_repeated_ids(labelled)
 
 
 def _feature_source(
@@ -108,7 +128,8 @@ def _feature_source(
 
     profile_kind = archive.header.kind if archive else None
     options = MethodOptions(recipe.alphabet, recipe.gap, recipe.max_lag, profile_kind)
-    methods = choose_methods(recipe.method, options)
+    is_homology = recipe.classifier == "homology"
+    methods = FEATURE_METHODS if is_homology else choose_methods(recipe.method, options)
     is_rgdc_alone = [method.name for method in methods] == [Rgdc.name]
     if is_rgdc_alone and recipe.classifier == "svm" and not recipe.ranker:
         # As in Nguyen 2022, the SVM's search also chooses the alphabet and the gap.

@@ -59,9 +59,10 @@ class Scored:
         self, labels: ArrayLike, scores: ArrayLike, calls: ArrayLike | None = None
     ) -> None:
         self.labels = np.asarray(labels, dtype=bool)
-        self.calls = np.asarray(scores) >= 0.5 if calls is None else np.asarray(calls, dtype=bool)
+        self.scores = np.asarray(scores)
+        self.calls = self.scores >= 0.5 if calls is None else np.asarray(calls, dtype=bool)
         # The highest score has rank 0, and equal scores share a rank.
-        _distinct, self._ranks = np.unique(-np.asarray(scores), return_inverse=True)
+        _distinct, self._ranks = np.unique(-self.scores, return_inverse=True)
 
     def curve(self, weights: Numbers | None = None) -> Curve:
         weights = np.ones(len(self.labels)) if weights is None else weights

@@ -8,8 +8,15 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectorMixin
 
 from tfpm_core.features.method import Matrix
-from tfpm_core.learning.folds import Indices, Labels, folds_that_fit, grouped_folds
-from tfpm_core.learning.grid_search import Grid, decisions
+from tfpm_core.learning.folds import (
+    Indices,
+    Labels,
+    equalised,
+    folds_that_fit,
+    grouped_folds,
+    sample_of,
+)
+from tfpm_core.learning.grid_search import MOST_SEARCHED, Grid, decisions
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.records.choices import Ranker
 
@@ -64,7 +71,10 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
     ) -> dict[int, float]:
         """Cross-validate an SVM on the best K features, ranking them anew inside each fold."""
         groups = np.arange(len(labels)) if groups is None else groups
+        rows = sample_of(labels, groups, MOST_SEARCHED, self.seed)
+        values, labels, groups = values[rows], labels[rows], groups[rows]
         folds = grouped_folds(labels, groups, folds_that_fit(self.folds, labels, groups), self.seed)
+        folds = equalised(folds, labels, groups, self.seed)
         right_calls = dict.fromkeys(_counts_to_try(values.shape[1]), 0)
         for fold in folds:
             order = _most_important_first(self._importances(values[fold.train], labels[fold.train]))

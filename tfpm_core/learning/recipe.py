@@ -1,7 +1,7 @@
 """What to train: the features, their selection and the classifier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from tfpm_core.arguments import one_of, positive_number, whole_number
@@ -10,6 +10,7 @@ from tfpm_core.records.choices import ALPHABETS, LONGEST_WINDOW, SHORTEST_WINDOW
 
 # scikit-learn takes a seed of 32 bits, and repeated folds add small numbers to it.
 LARGEST_SEED = 4_000_000_000
+PAPERS_THRESHOLD = 0.5
 # An exported SVM works in single precision.
 _LARGEST_SVM_SETTING = 1e30
 
@@ -19,7 +20,8 @@ class Recipe:
     """The settings that `train` and `evaluate` share. None leaves a choice to the search.
 
     Attributes:
-        classifier: `svm`, `forest`, `xgboost` or `cnn`.
+        classifier: `homology`, `svm`, `forest`, `xgboost` or `cnn`. The default is `homology`,
+            unless features, their selection or an SVM's settings are given, and then it is `svm`.
         method: `rgdc`, or any of `aac`, `act` and `cct`. The default is those three if there are
             profiles, and otherwise `rgdc`.
         alphabet: The number of groups in `rgdc`. An SVM tries all; other classifiers use 8.
@@ -34,17 +36,20 @@ class Recipe:
         input_length: The residues in a window of the CNN.
         learning_rate: The CNN's learning rate.
         epochs: The most epochs of the CNN, which stops when it no longer improves.
-        group_homologs: Whether homologs, and not only identical sequences, share a fold.
+        group_homologs: Whether homologs, and not only identical sequences, share a fold. They do
+            unless this is False. To test a finished model, they are grouped only if it is True.
         allow_leaks: Whether to follow the papers where that inflates scores. It accepts
             conflicting labels, a calibration that reverses the ranking and features that were
-            selected beforehand, and lets identical sequences fall in different folds.
+            selected beforehand, lets identical sequences fall in different folds, and calls at 0.5.
         seed: The seed of everything that is random.
+        threshold: The lowest probability that is called a positive. By default, it is the one
+            that gives the best MCC in a cross-validation of the training data.
 
     Raises:
         TfpmError: A setting is of the wrong type or out of range, or does not suit the others.
     """
 
-    classifier: Classifier = "svm"
+    classifier: Classifier | None = None
     method: str | Sequence[str] | None = None
     alphabet: int | None = None
     gap: int | None = None
@@ -58,9 +63,10 @@ class Recipe:
     input_length: int = 1500
     learning_rate: float = 1e-4
     epochs: int = 200
-    group_homologs: bool = False
+    group_homologs: bool | None = None
     allow_leaks: bool = False
     seed: int = 0
+    threshold: float | None = None
 
     def __post_init__(self) -> None:
         # The checks return plain Python values, which replace NumPy's so that a card can hold
@@ -68,16 +74,38 @@ class Recipe:
         for name, value in self._checked_values().items():
             object.__setattr__(self, name, value)
 
-        if self.classifier != "svm" and (self.c or self.gamma):
+        if self.classifier not in (None, "svm") and (self.c or self.gamma):
             raise TfpmError("--c and --gamma are for an SVM")
         if self.top is not None and self.ranker is None:
             raise TfpmError("--top needs --ranker")
         if self.classifier == "cnn" and (self.method or self.ranker):
             raise TfpmError("the CNN reads whole profiles, so it takes no --method or --ranker")
+        if self.classifier == "homology" and self._names_features:
+            raise TfpmError("the homology classifier has its own features, so it takes no others")
+
+    def completed(self, has_extra_inputs: bool) -> "Recipe":
+        """Return the recipe with the defaults that depend on its other settings filled in.
+
+        Args:
+            has_extra_inputs: Whether profiles or a feature table were given.
+        """
+        asks_for_svm = self._names_features or self.c or self.gamma or self.allow_leaks
+        classifier = self.classifier or ("svm" if asks_for_svm or has_extra_inputs else "homology")
+        if classifier == "homology" and has_extra_inputs:
+            raise TfpmError("the homology classifier takes no --profiles or --features")
+        return replace(
+            self,
+            classifier=classifier,
+            group_homologs=self.group_homologs is not False and not self.allow_leaks,
+            threshold=self.threshold or (PAPERS_THRESHOLD if self.allow_leaks else None),
+        )
+
+    @property
+    def _names_features(self) -> bool:
+        return bool(self.method or self.alphabet or self.ranker) or self.gap is not None
 
     def _checked_values(self) -> dict[str, object]:
         checked: dict[str, object] = {
-            "classifier": one_of("--classifier", self.classifier, get_args(Classifier)),
             "max_lag": whole_number("--max-lag", self.max_lag, least=1),
             "search_folds": whole_number("--search-folds", self.search_folds, least=2),
             "search_repeats": whole_number("--search-repeats", self.search_repeats, least=1),
@@ -86,10 +114,15 @@ class Recipe:
             ),
             "learning_rate": positive_number("--learning-rate", self.learning_rate, below=1),
             "epochs": whole_number("--epochs", self.epochs, least=1),
-            "group_homologs": bool(self.group_homologs),
             "allow_leaks": bool(self.allow_leaks),
             "seed": whole_number("--seed", self.seed, least=0, most=LARGEST_SEED),
         }
+        if self.classifier is not None:
+            checked["classifier"] = one_of("--classifier", self.classifier, get_args(Classifier))
+        if self.group_homologs is not None:
+            checked["group_homologs"] = bool(self.group_homologs)
+        if self.threshold is not None:
+            checked["threshold"] = positive_number("--threshold", self.threshold, below=1)
         if self.method is not None:
             checked["method"] = ",".join(map(str, _one_or_many(self.method)))
         if self.alphabet is not None:

@@ -4,25 +4,36 @@ from contextlib import ExitStack
 from typing import NamedTuple, get_args
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
+from sklearn.neighbors import radius_neighbors_graph
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from tfpm_core.arguments import FilePath, one_of, whole_number
 from tfpm_core.errors import TfpmError
-from tfpm_core.external.threads import thread_count
+from tfpm_core.external.threads import Work, thread_count
+from tfpm_core.features.method import Matrix
 from tfpm_core.features.table import SELECTED_MARK, FeatureTable, read_features, write_features
+from tfpm_core.homology.comparison import align_all_pairs
+from tfpm_core.homology.relatives import find_groups, identical_groups
 from tfpm_core.io.guards import check_outputs
+from tfpm_core.io.ids import IdIndex
 from tfpm_core.io.images import image_format
-from tfpm_core.io.labels import LabelsById, labels_for
+from tfpm_core.io.labels import LabelsById, labels_for, read_labels
 from tfpm_core.io.outputs import draft
+from tfpm_core.io.sources import Proteins, read_proteins
 from tfpm_core.io.tables import write_table
 from tfpm_core.learning.folds import Indices, fewest_groups
-from tfpm_core.learning.groups import identical_groups
 from tfpm_core.learning.leaks import refuse_labels_as_features
 from tfpm_core.learning.plots import plot_accuracy_by_count
 from tfpm_core.learning.ranking import ImportanceSelector
 from tfpm_core.learning.recipe import LARGEST_SEED
-from tfpm_core.records.choices import Ranker
+from tfpm_core.records.choices import Ranker, Unlisted
 from tfpm_core.records.prediction import as_text
+
+# Unrelated proteins' standardised rows hardly ever correlate so well, given enough columns.
+_CORRELATION_OF_RELATIVES = 0.85
+_FEWEST_COLUMNS_TO_COMPARE = 20
 
 
 class RankedFeature(NamedTuple):
@@ -39,6 +50,10 @@ def select_features(
     output: FilePath,
     *,
     labels: LabelsById,
+    proteins: Proteins | None = None,
+    label_column: str | None = None,
+    unlisted: Unlisted | None = None,
+    group_homologs: bool = True,
     ranker: Ranker = "xgboost",
     top: int | None = None,
     folds: int = 5,
@@ -53,6 +68,11 @@ def select_features(
         features: The feature table.
         output: The reduced table's file. It keeps every row, also those that are labelled NA.
         labels: A table of labels, or a dict or pandas Series of them by id.
+        proteins: The table's sequences, so that homologs can share a fold. Without them, only
+            proteins whose rows are nearly the same do.
+        label_column: The heading of the labels, where several columns could be.
+        unlisted: What a protein with no label is: `negative`, or `left-out`.
+        group_homologs: Whether relatives, and not only proteins with the same row, share a fold.
         ranker: `xgboost`, `xgboost-splits` or `forest`.
         top: How many columns to keep. By default, cross-validation chooses the number.
         folds: The folds of that cross-validation.
@@ -68,21 +88,28 @@ def select_features(
         seed=whole_number("--seed", seed, least=0, most=LARGEST_SEED),
         threads=thread_count(threads),
     )
-    check_outputs([features, labels], [output, ranking, plot])
+    check_outputs([features, labels, proteins], [output, ranking, plot])
     if plot:
         image_format(plot)
 
     table = read_features(features)
-    known = labels_for(table.ids, labels)
+    known = labels_for(table.ids, read_labels(labels, label_column), unlisted)
     is_used = np.array([label is not None for label in known]) & ~table.is_empty
     values = table.values[is_used]
     classes = np.array([bool(label) for label in known])[is_used]
     if len(set(classes)) == 2:
         refuse_labels_as_features(table.columns, values, classes)
-    # The table has no sequences, so proteins count as copies if their rows are the same.
     groups = identical_groups(row.tobytes() for row in values)
     if fewest_groups(classes, groups) < 2:
         raise TfpmError("ranking needs two or more distinct proteins in each class")
+    has_folds = top is None or plot
+    if group_homologs and has_folds:
+        ids = [id_ for id_, used in zip(table.ids, is_used, strict=True) if used]
+        work = Work(selector.threads)
+        relatives = _alike_rows(values) if proteins is None else _homologs(ids, proteins, work)
+        # A class that is a single family can be cross-validated only within that family.
+        if fewest_groups(classes, relatives) >= 2:
+            groups = relatives
 
     # No output takes its place until all are written.
     with ExitStack() as drafts, threadpool_limits(1, "blas"):
@@ -98,6 +125,30 @@ def select_features(
                 accuracies = selector.accuracy_by_count(values, classes, groups)
             plot_accuracy_by_count(accuracies, selector.top_, drafts.enter_context(draft(plot)))
     return ranked
+
+
+def _homologs(ids: list[str], proteins: Proteins, work: Work) -> Indices:
+    sequence_of = {
+        as_text(one.id): one.sequence for one in read_proteins(proteins) if not one.skipped
+    }
+    index = IdIndex(sequence_of)
+    sequences = []
+    for id_ in ids:
+        match = index.find(id_)
+        if match is None:
+            raise TfpmError(f"{id_} has features, but is not among the proteins")
+        sequences.append(sequence_of[match])
+    return find_groups(align_all_pairs(sequences, work)).homologs
+
+
+def _alike_rows(values: Matrix) -> Indices:
+    """Group the rows that are nearly the same, as those of isoforms and close homologs are."""
+    if values.shape[1] < _FEWEST_COLUMNS_TO_COMPARE:
+        return identical_groups(row.tobytes() for row in values)
+    standardised = StandardScaler().fit_transform(values)
+    links = radius_neighbors_graph(standardised, 1 - _CORRELATION_OF_RELATIVES, metric="cosine")
+    _count, groups = connected_components(links, directed=False)
+    return np.asarray(groups, dtype=np.intp)
 
 
 def _ranked(table: FeatureTable, selector: ImportanceSelector) -> list[RankedFeature]:

@@ -1,101 +1,79 @@
 """An SVM with a radial kernel, and Platt's calibration of its decision values."""
 
-from typing import Any
-
 import numpy as np
 import onnx
-from onnx import TensorProto, helper
-from scipy.special import expit
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from tfpm_core.errors import TfpmError
+from tfpm_core.external.threads import Work, map_in_order, with_progress
+from tfpm_core.features.method import Matrix
+from tfpm_core.learning import grid_search
+from tfpm_core.learning.calibration import fit_logistic
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.fitted import FittedOnFeatures
-from tfpm_core.learning.folds import Fold, folds_that_fit, grouped_folds, plain_folds
-from tfpm_core.learning.grid_search import NGUYEN_2022, SANG_2020, Grid, search
+from tfpm_core.learning.fitted import FittedOnFeatures, HeldOut
+from tfpm_core.learning.folds import Fold, Labels, sample_of
+from tfpm_core.learning.grid_search import NGUYEN_2022, SANG_2020, Choice, Grid
+from tfpm_core.learning.kernels import KernelExpansion, expansion_nodes, model_of
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
-from tfpm_core.models.saving import OPSET
 
+# Fitting time grows faster than the square of this.
+MOST_PROTEINS = 20_000
+
+# Below this share of the rarer class, the most accurate setting may be one that never calls it.
+_LEAST_SHARE_FOR_ACCURACY = 1 / 3
+# A calibration that would reverse the ranking gets this slope: nearly flat, but in the SVM's order.
+_LEAST_SLOPE = 0.1
 _SCORE_DIGITS = 5
 
 
 class Svm(FittedOnFeatures):
     """Searches the grid on each candidate set of columns, and is fitted on the best."""
 
-    def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
-        grid, folds = grid_for(data, recipe), _search_folds(data, recipe)
-        choices = [
-            search(data.values[:, columns], data.labels, folds, grid, threads, recipe.allow_leaks)
-            for columns in data.space.candidates
-        ]
-        best = int(np.argmax([choice.score for choice in choices]))
-        choice = choices[best]
-        super().__init__(data, data.space.candidates[best])
+    def __init__(self, data: Dataset, recipe: Recipe, work: Work) -> None:
+        if len(data.labels) > MOST_PROTEINS:
+            raise TfpmError(
+                f"an SVM takes up to {MOST_PROTEINS:,} proteins; use --classifier xgboost"
+            )
+        grid = grid_for(data, recipe)
+        positions, choice = _search(data, recipe, grid, work)
+        super().__init__(data, positions)
         self.chosen = {
             "c": choice.c,
             "gamma": choice.gamma,
             f"search_{grid.measure}": round(choice.score, _SCORE_DIGITS),
         }
+        values = data.values[:, positions]
+        self._expansion = _fit(values, data.labels, grid, choice)
 
-        scaler = StandardScaler(with_mean=grid.standardise, with_std=grid.standardise)
-        pipeline = make_pipeline(scaler, SVC(C=choice.c, gamma=choice.gamma))
+        def decide(fold: Fold) -> Numbers:
+            expansion = _fit(values[fold.train], data.labels[fold.train], grid, choice)
+            return expansion.scores(values[fold.test])
+
         # The calibration needs one decision value for each protein, so it takes the first repeat.
-        first_repeat = folds[: len(folds) // recipe.search_repeats]
-        calibration = CalibratedClassifierCV(pipeline, cv=first_repeat, ensemble=False)
-        calibration.fit(data.values[:, self.positions], data.labels.astype(int))
-
-        (calibrated,) = calibration.calibrated_classifiers_
-        (sigmoid,) = calibrated.calibrators
-        self._pipeline = calibrated.estimator
-        # scikit-learn's sigmoid is 1 / (1 + exp(a * decision + b)).
-        self._slope, self._intercept = -float(sigmoid.a_), -float(sigmoid.b_)
-        self.reverses_ranking = self._slope < 0
+        folds = data.inner_folds(recipe)
+        folds = folds[: len(folds) // recipe.search_repeats]
+        self._labels = np.concatenate([data.labels[fold.test] for fold in folds])
+        self._decisions = np.concatenate(list(map_in_order(decide, folds, work.threads)))[
+            :, np.newaxis
+        ]
+        self._calibration = fit_logistic(self._decisions, self._labels)
+        self.reverses_ranking = bool(self._calibration.weights[0] < 0)
         if self.reverses_ranking and not recipe.allow_leaks:
-            # `train` refuses such a model. A fold of `evaluate` must still be scored, though, so
-            # it keeps the SVM's own ranking.
-            self._slope, self._intercept = 1.0, 0.0
+            # `train` refuses such a model, but a fold of `evaluate` must still be scored.
+            self._calibration = fit_logistic(self._decisions, self._labels, _LEAST_SLOPE)
+
+    def held_out(self) -> HeldOut:
+        return HeldOut(self._labels, self._calibration.probabilities(self._decisions))
 
     def probabilities(self, data: Dataset) -> Numbers:
-        decided = self._pipeline.decision_function(data.values[:, self.positions])
-        return np.asarray(expit(self._slope * decided + self._intercept))
+        decided = self._expansion.scores(data.values[:, self.positions])
+        return self._calibration.probabilities(decided[:, np.newaxis])
 
     def to_onnx(self) -> onnx.ModelProto:
-        """Build the graph by hand, since skl2onnx swaps the classes of a calibrated pipeline."""
-        scaler, svm = self._pipeline
-        offset, scale = (scaler.mean_, 1 / scaler.scale_) if scaler.with_std else ([0.0], [1.0])
-        nodes = [
-            _ml_node("Scaler", "features", "scaled", offset=offset, scale=scale),
-            _ml_node(
-                "SVMRegressor",
-                "scaled",
-                "decision",
-                kernel_type="RBF",
-                # After gamma come two parameters of other kernels.
-                kernel_params=[float(svm.gamma), 0.0, 0.0],
-                n_supports=len(svm.support_),
-                support_vectors=svm.support_vectors_.ravel().tolist(),
-                coefficients=svm.dual_coef_[0],
-                rho=svm.intercept_,
-            ),
-            _ml_node(
-                "LinearRegressor",
-                "decision",
-                "logits",
-                targets=2,
-                coefficients=[-self._slope, self._slope],
-                intercepts=[-self._intercept, self._intercept],
-            ),
-            helper.make_node("Sigmoid", ["logits"], ["probabilities"]),
-        ]
-        width = len(self.positions)
-        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, [None, width])]
-        outputs = [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, [None, 2])]
-        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("ai.onnx.ml", 1)]
-        graph = helper.make_graph(nodes, "svm", inputs, outputs)
-        return helper.make_model(graph, opset_imports=opsets)
+        nodes = expansion_nodes(self._expansion, "features", "scores")
+        return model_of(nodes, len(self.positions), self._calibration)
 
 
 def grid_for(data: Dataset, recipe: Recipe) -> Grid:
@@ -103,15 +81,43 @@ def grid_for(data: Dataset, recipe: Recipe) -> Grid:
     methods = data.space.methods
     is_of_profiles = bool(methods) and all(method.profile_kind for method in methods)
     grid = SANG_2020 if is_of_profiles else NGUYEN_2022
-    return grid._replace(c=recipe.c or grid.c, gamma=recipe.gamma or grid.gamma)
-
-
-def _search_folds(data: Dataset, recipe: Recipe) -> list[Fold]:
-    count = folds_that_fit(recipe.search_folds, data.labels, data.groups)
+    grid = grid._replace(c=recipe.c or grid.c, gamma=recipe.gamma or grid.gamma)
     if recipe.allow_leaks:
-        return plain_folds(data.labels, count, recipe.seed, recipe.search_repeats)
-    return grouped_folds(data.labels, data.groups, count, recipe.seed, recipe.search_repeats)
+        return grid
+    share_of_positives = data.labels.mean()
+    if min(share_of_positives, 1 - share_of_positives) < _LEAST_SHARE_FOR_ACCURACY:
+        grid = grid._replace(measure="auc")
+    # The AUC judges only the ranking, so the setting that wins by it may have any scale and offset.
+    return grid._replace(centre=grid.measure == "auc")
 
 
-def _ml_node(operator: str, source: str, result: str, **attributes: Any) -> onnx.NodeProto:
-    return helper.make_node(operator, [source], [result], domain="ai.onnx.ml", **attributes)
+def _search(data: Dataset, recipe: Recipe, grid: Grid, work: Work) -> tuple[list[int], Choice]:
+    """Return the best of the candidate sets of columns, and its best setting."""
+    sample = data.take(sample_of(data.labels, data.groups, grid_search.MOST_SEARCHED, recipe.seed))
+    folds = sample.inner_folds(recipe)
+    candidates = data.space.candidates
+    choices = []
+    for columns in with_progress(candidates, "feature sets", work.progress, len(candidates)):
+        values = sample.values[:, columns]
+        choices.append(
+            grid_search.search(values, sample.labels, folds, grid, work.threads, recipe.allow_leaks)
+        )
+    best = int(np.argmax([choice.score for choice in choices]))
+    return candidates[best], choices[best]
+
+
+def _fit(values: Matrix, labels: Labels, grid: Grid, choice: Choice) -> KernelExpansion:
+    offset, scale = np.zeros(values.shape[1]), np.ones(values.shape[1])
+    if grid.standardise:
+        scaler = StandardScaler().fit(values)
+        offset, scale = scaler.mean_, 1 / scaler.scale_
+    svm = SVC(C=choice.c, gamma=choice.gamma).fit((values - offset) * scale, labels)
+    expansion = KernelExpansion(
+        offset, scale, choice.gamma, svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0]
+    )
+    if not grid.centre:
+        return expansion
+    middle, gap = grid_search.between_classes(expansion.scores(values), labels)
+    return expansion._replace(
+        coefficients=expansion.coefficients / gap, intercept=(expansion.intercept - middle) / gap
+    )

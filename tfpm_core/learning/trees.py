@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 import onnx
+from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 
 from tfpm_core.errors import TfpmError
+from tfpm_core.external.threads import Work
+from tfpm_core.features.method import Matrix
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.fitted import FittedOnFeatures
+from tfpm_core.learning.fitted import FittedOnFeatures, HeldOut
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.models.saving import OPSET
@@ -18,19 +21,38 @@ _XGBOOST_OPSET = 15
 
 
 class _Trees(FittedOnFeatures):
-    def __init__(self, data: Dataset, estimator: Any) -> None:
+    def __init__(self, data: Dataset, recipe: Recipe, estimator: Any) -> None:
         (positions,) = data.space.candidates
         super().__init__(data, positions)
         self._estimator = estimator.fit(data.values[:, positions], data.labels.astype(int))
+        self._data, self._recipe = data, recipe
+
+    def held_out(self) -> HeldOut:
+        values, labels = self._data.values[:, self.positions], self._data.labels
+        folds = self._data.inner_folds(self._recipe)
+        probabilities = []
+        for fold in folds:
+            estimator = clone(self._estimator).fit(
+                values[fold.train], labels[fold.train].astype(int)
+            )
+            probabilities.append(_of_positive(estimator, values[fold.test]))
+        tested = np.concatenate([fold.test for fold in folds])
+        return HeldOut(labels[tested], np.concatenate(probabilities))
 
     def probabilities(self, data: Dataset) -> Numbers:
-        _negative, positive = self._estimator.predict_proba(data.values[:, self.positions]).T
-        return np.asarray(positive, dtype=np.float64)
+        return _of_positive(self._estimator, data.values[:, self.positions])
+
+
+def _of_positive(estimator: Any, values: Matrix) -> Numbers:
+    _negative, positive = estimator.predict_proba(values).T
+    return np.asarray(positive, dtype=np.float64)
 
 
 class Forest(_Trees):
-    def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
-        super().__init__(data, RandomForestClassifier(random_state=recipe.seed, n_jobs=threads))
+    def __init__(self, data: Dataset, recipe: Recipe, work: Work) -> None:
+        super().__init__(
+            data, recipe, RandomForestClassifier(random_state=recipe.seed, n_jobs=work.threads)
+        )
 
     def to_onnx(self) -> onnx.ModelProto:
         from skl2onnx import convert_sklearn
@@ -45,10 +67,10 @@ class Forest(_Trees):
 
 
 class Xgboost(_Trees):
-    def __init__(self, data: Dataset, recipe: Recipe, threads: int) -> None:
+    def __init__(self, data: Dataset, recipe: Recipe, work: Work) -> None:
         from xgboost import XGBClassifier
 
-        super().__init__(data, XGBClassifier(random_state=recipe.seed, n_jobs=threads))
+        super().__init__(data, recipe, XGBClassifier(random_state=recipe.seed, n_jobs=work.threads))
         features_used = self._estimator.get_booster().get_score()
         if not features_used:
             raise TfpmError(

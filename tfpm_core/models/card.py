@@ -10,11 +10,9 @@ from msgspec import Meta, Struct
 
 from tfpm_core.records.choices import LONGEST_WINDOW, SHORTEST_WINDOW, ProfileKind
 from tfpm_core.records.provenance import Provenance
-from tfpm_core.records.tasks import TASKS, Task
+from tfpm_core.records.tasks import ALL_TASKS, TASKS, Task, task_named
 
 FORMAT_VERSION = 2
-# The `task` of a model that answers every question.
-ALL_TASKS = "all"
 
 # A card as it is stored, and as users see it.
 Json = dict[str, Any]
@@ -91,11 +89,9 @@ class Card(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         # msgspec reports a ValueError as a card that is not valid.
-        if self.task != ALL_TASKS and self.task not in TASKS:
-            raise ValueError(f"the task {self.task!r} is not known")
-        if self.task != ALL_TASKS and self.task not in self.thresholds:
+        if self.task != ALL_TASKS and task_named(self.task).name not in self.thresholds:
             raise ValueError(f"there is no threshold for {self.task}")
 
     @property
     def tasks(self) -> tuple[Task, ...]:
-        return tuple(TASKS.values()) if self.task == ALL_TASKS else (TASKS[self.task],)
+        return tuple(TASKS.values()) if self.task == ALL_TASKS else (task_named(self.task),)

@@ -12,6 +12,7 @@ from tfpm_core.arguments import FilePath
 from tfpm_core.io.outputs import draft
 from tfpm_core.models.card import Card
 from tfpm_core.models.model import CARD_KEY, TRAINED_ON_KEY, pack_digests
+from tfpm_core.models.references import REFERENCES_KEY, References
 
 # Every ONNX Runtime that the package allows can run these.
 OPSET = 17
@@ -21,13 +22,20 @@ IR_VERSION = 8
 _FEWEST_WEIGHTS_HALVED = 4097
 
 
-def model_bytes(graph: onnx.ModelProto, card: Card, trained_on: Iterable[str]) -> bytes:
+def model_bytes(
+    graph: onnx.ModelProto,
+    card: Card,
+    trained_on: Iterable[str],
+    references: References | None = None,
+) -> bytes:
     """Return the content of a model file. `trained_on` are the training sequences."""
     graph.ir_version = IR_VERSION
     metadata = {
         CARD_KEY: msgspec.json.encode(card).decode(),
         TRAINED_ON_KEY: pack_digests(trained_on),
     }
+    if references:
+        metadata[REFERENCES_KEY] = references.as_text()
     helper.set_model_props(graph, metadata)
     return bytes(graph.SerializeToString())
 

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 import numpy as np
 
 from tfpm_core.errors import TfpmError, some_of
+from tfpm_core.features.lookup import LookedUp
 from tfpm_core.features.method import Vector
 from tfpm_core.features.registry import method_from, recognise_methods
-from tfpm_core.features.sources import Computed, FeatureSource, LookedUp, positions_of
+from tfpm_core.features.sources import Computed, FeatureSource, positions_of
 from tfpm_core.features.table import read_features
 from tfpm_core.models.card import FeatureInput
 from tfpm_core.models.model import Model
@@ -56,12 +57,17 @@ class FeaturePredictor(SingleTaskPredictor):
             if values is None:
                 scores.append(Score(protein, None))
             else:
-                scores.append(Score(protein, probability_of(self.model, values[self._positions])))
+                graph_input = self.graph_input(protein, values[self._positions])
+                scores.append(Score(protein, probability_of(self.model, graph_input)))
         return scores
+
+    def graph_input(self, protein: Protein, features: Vector) -> Vector:
+        """Return the row that the graph reads. A subclass may add to the features."""
+        return features
 
 
 def probability_of(model: Model, values: Vector) -> float:
-    """Run a model on one protein's features, which are in the order of its card's columns."""
+    """Run a model on one protein's row of numbers."""
     by_class = model.graph.run(values[np.newaxis].astype(np.float32))[-1]
     if np.shape(by_class) != (1, 2):
         raise unusable(model.name)

@@ -30,7 +30,7 @@ class _Part(NamedTuple):
     packed_rows: bytes
 
     def rows(self) -> Iterator[Prediction]:
-        return (Prediction(*cells) for cells in msgspec.msgpack.decode(self.packed_rows))
+        return map(self.layout.row_type._make, msgspec.msgpack.decode(self.packed_rows))
 
 
 def split_proteins(proteins: Proteins, output: FilePath, *, size: int = 1000) -> int:
@@ -79,7 +79,7 @@ def merge_predictions(proteins: Proteins, tables: Iterable[FilePath], output: Fi
                 f"the tables must all come from one model, and {first.name} and {part.name} do not"
             )
     rows = (row for part in parts for row in part.rows())
-    write_results(_rejoin(read_proteins(proteins), rows), first.layout, outputs)
+    write_results(_rejoin(read_proteins(proteins), rows, first.layout), first.layout, outputs)
 
 
 def _read_part(path: FilePath) -> _Part:
@@ -92,11 +92,13 @@ def _read_part(path: FilePath) -> _Part:
     return _Part(table.name, table.layout, models, first_number, msgspec.msgpack.encode(rows))
 
 
-def _rejoin(proteins: Iterable[Protein], rows: Iterator[Prediction]) -> Iterator[Result]:
+def _rejoin(
+    proteins: Iterable[Protein], rows: Iterator[Prediction], layout: Layout
+) -> Iterator[Result]:
     for protein in proteins:
         # `split` put it in no part.
         if protein.skipped:
-            yield Result(protein, blank_row(protein))
+            yield Result(protein, layout.row(blank_row(protein)._asdict()))
             continue
         row = next(rows, None)
         if row is None or row.id != id_in_part(protein):

@@ -12,6 +12,7 @@ from tfpm_core.models.predictor import ExtraInputs, Predictor
 PREDICTORS = {
     "annotation": "tfpm_core.annotation.predictor:Annotator",
     "features": "tfpm_core.prediction.on_features:FeaturePredictor",
+    "homology": "tfpm_core.prediction.on_homology:HomologyPredictor",
     "profile-windows": "tfpm_core.prediction.on_profiles:ProfilePredictor",
 }
 

@@ -50,15 +50,16 @@ class SingleTaskPredictor(Predictor):
         return [self._result(*score) for score in self.score(batch)]
 
     def _result(self, protein: Protein, probability: float | None) -> Result:
-        if probability is None:
-            return Result(protein, blank_row(protein))
-        if self.caveat:
-            protein = protein.warn(self.caveat)
-
-        # The call follows the probability as the table shows it.
-        probability = round(probability, PROBABILITY_DIGITS)
-        is_positive = probability >= self.model.typed_card.thresholds[self.task.name]
-        return Result(protein, self.task.answer(blank_row(protein), probability, is_positive))
+        answers: dict[str, object] = {}
+        if probability is not None:
+            if self.caveat:
+                protein = protein.warn(self.caveat)
+            # The call follows the probability as the table shows it.
+            probability = round(probability, PROBABILITY_DIGITS)
+            is_positive = probability >= self.model.typed_card.thresholds[self.task.name]
+            answers[self.task.probability_column] = probability
+            answers[self.task.call_column] = self.task.yes if is_positive else self.task.no
+        return Result(protein, self.layout.row(blank_row(protein)._asdict() | answers))
 
 
 def compare_profiles(trained: Provenance | None, given: Provenance) -> str | None:

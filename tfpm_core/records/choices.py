@@ -4,7 +4,8 @@ from typing import Literal
 
 Engine = Literal["psiblast", "hhblits"]
 ProfileKind = Literal["pssm", "hmm"]
-Classifier = Literal["svm", "forest", "xgboost", "cnn"]
+Unlisted = Literal["negative", "left-out"]
+Classifier = Literal["homology", "svm", "forest", "xgboost", "cnn"]
 Ranker = Literal["xgboost", "xgboost-splits", "forest"]
 
 # Etchebest's groups of amino acids, by their number, in the order of Nguyen 2022.

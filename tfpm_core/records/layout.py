@@ -1,9 +1,10 @@
 """Which columns a prediction table has. All of this follows from `Prediction` and the tasks."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
-from tfpm_core.records.prediction import Prediction, Shown
+from tfpm_core.records.own_rows import row_type_of
+from tfpm_core.records.prediction import Call, Prediction, Shown
 from tfpm_core.records.tasks import TASKS, Task
 
 # These describe the record itself, so every table has them, whichever model wrote it.
@@ -26,14 +27,19 @@ class Column(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The columns of one table, and the tasks that they answer."""
+    """The columns of one table, the tasks that they answer, and the class of its rows."""
 
     columns: tuple[Column, ...]
     tasks: tuple[Task, ...]
+    row_type: type[Prediction] = Prediction
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    def row(self, cells: Mapping[str, object]) -> Prediction:
+        """Make a row from cells by their columns' names. The others are empty."""
+        return self.row_type._make([cells.get(name) for name in self.row_type._fields])
 
 
 def _alternatives(annotation: object) -> Iterator[object]:
@@ -72,7 +78,12 @@ def layout_with(names: Collection[str]) -> Layout:
 
 def single_task_layout(task: Task) -> Layout:
     """Return the layout of a model that answers one question."""
-    return layout_with({*RECORD_COLUMNS, task.probability_column, task.call_column})
+    if task.name in TASKS:
+        return layout_with({*RECORD_COLUMNS, task.probability_column, task.call_column})
+    *opening, note = layout_with(RECORD_COLUMNS).columns
+    probability = Column(task.probability_column, float, (), Shown(task.question, "call"))
+    call = Column(task.call_column, str, get_args(Call), None)
+    return Layout((*opening, probability, call, note), (task,), row_type_of(task))
 
 
 FULL_LAYOUT = layout_with(Prediction._fields)

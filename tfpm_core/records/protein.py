@@ -7,6 +7,7 @@ Status = Literal["ok", "warning", "skipped"]
 
 MIN_LENGTH = 10
 MAX_LENGTH = 100_000
+ID_REPEATS = "id repeats record"
 
 _FASTA_LINE_WIDTH = 60
 
@@ -35,6 +36,11 @@ class Protein(NamedTuple):
         if self.skipped:
             return "skipped"
         return "warning" if self.notes else "ok"
+
+    @property
+    def repeats_id(self) -> bool:
+        """Whether an earlier record of its input has the same id."""
+        return any(note.startswith(ID_REPEATS) for note in self.notes)
 
     def warn(self, note: str) -> "Protein":
         """Return a copy with one more note."""

@@ -1,6 +1,9 @@
-"""The questions that a model can answer. Each is declared here, and nowhere else."""
+"""The questions that a model can answer: three that are declared here, and users' own."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from tfpm_core.errors import TfpmError
 
 if TYPE_CHECKING:
     from tfpm_core.records.prediction import Prediction
@@ -44,14 +47,6 @@ class Task(NamedTuple):
     def is_positive_in(self, row: "Prediction") -> bool:
         return self.call_in(row) == self.yes
 
-    def answer(self, row: "Prediction", probability: float, is_positive: bool) -> "Prediction":
-        """Return the row with this task's two cells filled."""
-        cells: Any = {
-            self.probability_column: probability,
-            self.call_column: self.yes if is_positive else self.no,
-        }
-        return row._replace(**cells)
-
 
 DBP = Task("dbp", question="Binds DNA", title="DNA binders", positives="DNA binders")
 TF = Task("tf", question="Is a TF", title="Transcription factors", positives="TFs")
@@ -65,3 +60,27 @@ METHYL = Task(
 )
 
 TASKS = {task.name: task for task in (DBP, TF, METHYL)}
+
+# The `task` in the card of a model that answers all of those.
+ALL_TASKS = "all"
+
+# Counts of rows by status stand beside those by task, so a task cannot be named after a status.
+_RESERVED = (ALL_TASKS, "ok", "warning", "skipped")
+# A name heads two columns, so it must not hold a table's separator or start a formula.
+_NAME = re.compile(r"\w[\w.+-]{0,59}")
+
+
+def task_named(name: object) -> Task:
+    """Return one of TASKS or, for any other word, a user's own task with the calls yes and no.
+
+    >>> task_named("TF") == TF, task_named("RNA binder").call_column
+    (True, 'RNA_binder_call')
+    """
+    word = "_".join(name.split()) if isinstance(name, str) else ""
+    if not _NAME.fullmatch(word) or word in _RESERVED:
+        raise TfpmError(
+            f"--task must be a word that names the positives, such as tf or kinase, not {name!r}"
+        )
+    if word.lower() in TASKS:
+        return TASKS[word.lower()]
+    return Task(word, question=word, title=f"Called {word}", positives=f"called {word}")

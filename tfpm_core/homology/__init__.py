@@ -1,0 +1,1 @@
+"""How alike users' proteins are: alignments, groups of relatives, and nearest labelled hits."""

@@ -1,0 +1,108 @@
+"""Score a test set with a finished model, and set apart the proteins that it has seen."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tfpm_core.external.threads import Work, map_in_order, with_progress
+from tfpm_core.homology.alignment import lengths_of, significance
+from tfpm_core.homology.evidence import nearest_label
+from tfpm_core.homology.relatives import RelativeFinder
+from tfpm_core.io.labels import Labelled
+from tfpm_core.learning.folds import Labels
+from tfpm_core.learning.leaks import refuse_repeated_ids
+from tfpm_core.learning.loading import without_skipped
+from tfpm_core.learning.metrics import Numbers
+from tfpm_core.models.model import Model
+from tfpm_core.models.predictor import ExtraInputs
+from tfpm_core.models.references import References, references_of
+from tfpm_core.prediction.stage import predict_records
+from tfpm_core.records.residues import AMINO_ACIDS
+from tfpm_core.records.tasks import Task
+
+# A protein that gets no answer, such as a TF of unknown methylation preference, is a toss-up.
+_SCORE_OF_NO_ANSWER = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class TestScores(NamedTuple):
+    """For each test protein that could be scored, what the model and the baseline say of it.
+
+    Attributes:
+        seen: Whether the model trained on it, or on a near-copy.
+        baseline: Its score by its nearest training protein, if the model keeps those.
+    """
+
+    sequences: list[str]
+    labels: Labels
+    scores: Numbers
+    calls: Labels
+    seen: NDArray[np.bool_]
+    baseline: Numbers | None
+
+
+class _BesideTraining(NamedTuple):
+    """How one test protein stands to the training proteins."""
+
+    is_near_copy: bool
+    is_homolog: bool
+    baseline: float
+
+
+def score_test_set(
+    labelled: Labelled, model: Model, task: Task, inputs: ExtraInputs, work: Work
+) -> TestScores:
+    if inputs.features:
+        refuse_repeated_ids(labelled)
+    if model.typed_card.training.features_selected_beforehand:
+        log.warning(
+            "this model's features came from `tfpm select`; if that saw these proteins' labels, "
+            "the figures are too high"
+        )
+    results = list(predict_records(labelled.proteins, model, inputs, work.threads))
+    proteins, labels = without_skipped([result.protein for result in results], labelled.labels)
+    rows = [result.row for result in results if not result.protein.skipped]
+    probabilities = [task.probability_in(row) for row in rows]
+    scores = np.array([_SCORE_OF_NO_ANSWER if one is None else one for one in probabilities])
+    calls = np.array([task.is_positive_in(row) for row in rows], dtype=bool)
+
+    sequences = [protein.sequence for protein in proteins]
+    seen = np.array(model.trained_on(sequences), dtype=bool)
+    baseline = None
+    if references := references_of(model):
+        beside = _compare(sequences, references, work)
+        seen |= np.array([one.is_near_copy for one in beside], dtype=bool)
+        baseline = np.array([one.baseline for one in beside])
+        if homologs := sum(one.is_homolog and not one.is_near_copy for one in beside):
+            message = "%d of the other proteins have a homolog in training, which makes them easier"
+            log.info(message, homologs)
+    elif "name" not in model.card:
+        # A user's model with no sequences has only digests. They can show the commonest near-copy.
+        seen |= _seen_but_for_first_residue(sequences, model)
+    return TestScores(sequences, labels, scores, calls, seen, baseline)
+
+
+def _compare(sequences: Sequence[str], references: References, work: Work) -> list[_BesideTraining]:
+    finder, labels = RelativeFinder(references.sequences), np.array(references.labels)
+
+    def compare(sequence: str) -> _BesideTraining:
+        scores = finder.targets.scores(sequence)
+        hits = finder.hits(sequence, scores)
+        bits = significance(scores[np.newaxis], lengths_of([sequence]), finder.targets.lengths)
+        (baseline,) = nearest_label(bits, labels)
+        has_homolog = any(map(hits.is_homolog, hits.candidates))
+        return _BesideTraining(bool(hits.is_near_copy.any()), has_homolog, float(baseline))
+
+    compared = map_in_order(compare, sequences, work.threads)
+    return list(with_progress(compared, "proteins aligned", work.progress, len(sequences)))
+
+
+def _seen_but_for_first_residue(sequences: Sequence[str], model: Model) -> NDArray[np.bool_]:
+    seen = np.array(model.trained_on(sequence[1:] for sequence in sequences), dtype=bool)
+    for residue in AMINO_ACIDS:
+        seen |= np.array(model.trained_on(residue + sequence for sequence in sequences), dtype=bool)
+    return seen
