@@ -14,27 +14,52 @@ import psutil
 
 from tfpm_core.errors import TfpmError
 
+# The system cannot wait for a program for longer than about 24 days at a time.
+_MOST_SECONDS_TO_WAIT = 2_000_000
+_SECONDS_TO_PRINT_A_VERSION = 60
+_MOST_CHARACTERS_QUOTED = 300
+
 
 class Suite(NamedTuple):
+    """A set of programs that are installed together.
+
+    Attributes:
+        version_pattern: Finds the version, as its one group, in what `version_command` prints.
+        oldest: The oldest version that works.
+    """
+
     name: str
-    debian: str
-    bioconda: str
+    debian_package: str
+    bioconda_package: str
     version_command: tuple[str, ...]
     version_pattern: str
     oldest: tuple[int, ...]
 
 
 BLAST = Suite(
-    "BLAST+", "ncbi-blast+", "blast", ("psiblast", "-version"), r": (\d+\.\d+\.\d+)", (2, 10)
+    name="BLAST+",
+    debian_package="ncbi-blast+",
+    bioconda_package="blast",
+    version_command=("psiblast", "-version"),
+    version_pattern=r": (\d+\.\d+\.\d+)",
+    oldest=(2, 10),
 )
 HHSUITE = Suite(
-    "HH-suite", "hhsuite", "hhsuite", ("hhmake", "-h"), r"HHmake (\d+\.\d+\.\d+)", (3, 2)
+    name="HH-suite",
+    debian_package="hhsuite",
+    bioconda_package="hhsuite",
+    version_command=("hhmake", "-h"),
+    version_pattern=r"HHmake (\d+\.\d+\.\d+)",
+    oldest=(3, 2),
 )
-MMSEQS = Suite("MMseqs2", "mmseqs2", "mmseqs2", ("mmseqs", "version"), r"^(\d+)[.-]", (14,))
-
-
-# seconds; the system's poll takes no more than about 24 days
-_LONGEST_WAIT = 2_000_000
+MMSEQS = Suite(
+    name="MMseqs2",
+    debian_package="mmseqs2",
+    bioconda_package="mmseqs2",
+    version_command=("mmseqs", "version"),
+    version_pattern=r"^(\d+)[.-]",
+    oldest=(14,),
+)
 
 
 class ProgramError(TfpmError):
@@ -46,6 +71,7 @@ class Programs:
 
     def __init__(self) -> None:
         self._running: set[subprocess.Popen[str]] = set()
+        self._versions: dict[Suite, str] = {}
         self._lock = threading.Lock()
         self._stopped = False
 
@@ -56,26 +82,21 @@ class Programs:
         self.stop()
 
     def stop(self) -> None:
+        """End every running program, and start no more."""
         with self._lock:
             self._stopped = True
             for process in self._running:
-                _kill_tree(process)
+                _kill_with_children(process)
 
     def require(self, suite: Suite) -> str:
-        """Return a suite's name and version, or refuse with the command that installs it."""
-        install = (
-            f"install {suite.name} with `apt install {suite.debian}` or "
-            f"`conda install -c conda-forge -c bioconda {suite.bioconda}`"
-        )
-        if not shutil.which(suite.version_command[0]):
-            raise TfpmError(f"{suite.version_command[0]} was not found: {install}")
-        text = self.run(*suite.version_command, timeout=60, check=False)
-        # a build from source prints a commit, which says nothing of its age
-        found = re.search(suite.version_pattern, text, re.MULTILINE)
-        if found and tuple(map(int, found[1].split("."))) < suite.oldest:
-            oldest = ".".join(map(str, suite.oldest))
-            raise TfpmError(f"{suite.name} {found[1]} is too old ({oldest} is needed): {install}")
-        return f"{suite.name} {found[1] if found else 'of unknown version'}"
+        """Return a suite's name and version.
+
+        Raises:
+            TfpmError: It is missing or too old. The message gives the command that installs it.
+        """
+        if suite not in self._versions:
+            self._versions[suite] = self._checked_version(suite)
+        return self._versions[suite]
 
     def run(
         self,
@@ -85,11 +106,36 @@ class Programs:
         threads: int = 1,
         check: bool = True,
     ) -> str:
-        """Run a command in `folder`, and return what it printed."""
+        """Run a command in `folder`, and return what it printed to either stream.
+
+        Raises:
+            ProgramError: It ran out of time or, unless `check` is false, it failed.
+        """
         words = [str(word) for word in command]
         name = Path(words[0]).name
-        environment = {"BLAST_USAGE_REPORT": "false"}
-        environment |= dict.fromkeys(("OMP_NUM_THREADS", "MMSEQS_NUM_THREADS"), str(threads))
+        seconds = None if timeout is None else min(timeout, _MOST_SECONDS_TO_WAIT)
+        with self._start(words, folder, threads) as process:
+            try:
+                printed, _ = process.communicate(timeout=seconds)
+            except subprocess.TimeoutExpired:
+                raise ProgramError(f"{name} timed out after {timeout:g} s") from None
+            finally:
+                with self._lock:
+                    _kill_with_children(process)
+                    self._running.remove(process)
+        if check and process.returncode:
+            failure = f"{name} {_describe_exit(process.returncode)}"
+            complaint = _complaint_in(printed)
+            raise ProgramError(f"{failure}: {complaint}" if complaint else failure)
+        return printed
+
+    def _start(self, words: list[str], folder: Path | None, threads: int) -> subprocess.Popen[str]:
+        name = Path(words[0]).name
+        environment = os.environ | {
+            "BLAST_USAGE_REPORT": "false",
+            "OMP_NUM_THREADS": str(threads),
+            "MMSEQS_NUM_THREADS": str(threads),
+        }
         with self._lock:
             if self._stopped:
                 raise ProgramError(f"{name} was not started: the job has ended")
@@ -97,7 +143,7 @@ class Programs:
                 process = subprocess.Popen(
                     words,
                     cwd=folder,
-                    env=os.environ | environment,
+                    env=environment,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,
@@ -106,43 +152,68 @@ class Programs:
             except OSError as error:
                 raise TfpmError(f"cannot start {name}: {error.strerror}") from error
             self._running.add(process)
-        with process:
-            try:
-                printed = process.communicate(timeout=timeout and min(timeout, _LONGEST_WAIT))[0]
-            except subprocess.TimeoutExpired:
-                raise ProgramError(f"{name} timed out after {timeout:g} s") from None
-            finally:
-                with self._lock:
-                    _kill_tree(process)
-                    self._running.remove(process)
-        if check and process.returncode:
-            raise ProgramError(f"{name} {_describe_exit(process.returncode)}{_complaint(printed)}")
-        return printed
+        return process
+
+    def _checked_version(self, suite: Suite) -> str:
+        program = suite.version_command[0]
+        advice = (
+            f"install {suite.name} with `apt install {suite.debian_package}` or "
+            f"`conda install -c conda-forge -c bioconda {suite.bioconda_package}`"
+        )
+        if not shutil.which(program):
+            raise TfpmError(f"{program} was not found: {advice}")
+        printed = self.run(*suite.version_command, timeout=_SECONDS_TO_PRINT_A_VERSION, check=False)
+        found = re.search(suite.version_pattern, printed, re.MULTILINE)
+        if not found:
+            # A build from source prints a commit, which says nothing of its age.
+            return f"{suite.name} of unknown version"
+        version = found[1]
+        if tuple(map(int, version.split("."))) < suite.oldest:
+            oldest = ".".join(map(str, suite.oldest))
+            raise TfpmError(f"{suite.name} {version} is too old ({oldest} is needed): {advice}")
+        return f"{suite.name} {version}"
 
 
-def _kill_tree(process: subprocess.Popen[str]) -> None:
-    """Kill a program and its children: Debian's launchers and `mmseqs search` are scripts."""
+def _kill_with_children(process: subprocess.Popen[str]) -> None:
+    """Kill a program and all that it started: Debian's launchers, for one, are shell scripts."""
     if process.poll() is not None:
         return
-    # each is paused before its children are listed, so that it cannot start another
-    family = [process.pid]
-    for pid in family:
+    family = []
+    unvisited = [process.pid]
+    while unvisited:
+        pid = unvisited.pop()
+        family.append(pid)
         with suppress(psutil.NoSuchProcess):
             member = psutil.Process(pid)
+            # It is paused before its children are listed, so that it cannot start another.
             member.suspend()
-            family += [child.pid for child in member.children()]
+            unvisited += [child.pid for child in member.children()]
     for pid in reversed(family):
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
 
 
-def _describe_exit(code: int) -> str:
-    return f"crashed ({signal.strsignal(-code)})" if code < 0 else f"failed (exit status {code})"
+def _describe_exit(status: int) -> str:
+    if status == -signal.SIGKILL:
+        return "was killed, perhaps for want of memory"
+    if status < 0:
+        return f"crashed ({signal.strsignal(-status)})"
+    return f"failed (exit status {status})"
 
 
-def _complaint(printed: str) -> str:
+def _complaint_in(printed: str) -> str:
+    """Pick the words that say why a program failed: its first error, or else its last line.
+
+    >>> _complaint_in("Reading\\nError: no memory\\nfor the index\\nDone")
+    'Error: no memory for the index'
+    """
     lines = [line.strip() for line in printed.splitlines() if line.strip()]
-    first = next((at for at, line in enumerate(lines) if "error" in line.lower()), len(lines) - 1)
-    # MMseqs2 gives the cause on the line before its first "Error"
-    died = lines and lines[first].endswith("died")
-    return f": {' '.join(lines[max(first - 1, 0) if died else first :][:2])[:300]}" if lines else ""
+    if not lines:
+        return ""
+    errors = [index for index, line in enumerate(lines) if "error" in line.lower()]
+    start = errors[0] if errors else len(lines) - 1
+    # MMseqs2 gives the cause on the line before "Error: Prefilter died".
+    if lines[start].endswith("died") and start > 0:
+        start -= 1
+    # The cause often runs on to a second line.
+    return " ".join(lines[start : start + 2])[:_MOST_CHARACTERS_QUOTED]
