@@ -75,3 +75,28 @@ def tfpm(capfd, tmp_path, monkeypatch):
 def measures(outcome):
     """Return the values that `tfpm evaluate` printed, by name."""
     return {row["measure"]: float(row["value"]) if row["value"] else None for row in outcome.rows}
+
+
+@pytest.fixture
+def launcher(tmp_path, monkeypatch):
+    from outside_programs import Launcher
+
+    return Launcher(tmp_path / "bin", monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def own(tmp_path_factory):
+    """A folder with what PSI-BLAST and HHblits write when a user runs them on MAX."""
+    from outside_programs import HHSUITE_FOLDER, MAX, by_hand
+
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "q.fa").write_text(f">MAX\n{MAX}\n")
+    for command in (
+        f"makeblastdb -dbtype prot -in - -title db -out db < '{DATA}/database.fasta'",
+        "psiblast -query q.fa -db db -num_iterations 3 -evalue 0.001 "
+        "-out_ascii_pssm q.pssm -out_pssm q.asn",
+        f"hhblits -i q.fa -d '{HHSUITE_FOLDER}/hhsuite' -n 4 -e 0.001 -cpu 1 "
+        "-ohhm q.hhm -oa3m q.a3m",
+    ):
+        by_hand(command, folder)
+    return folder

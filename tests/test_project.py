@@ -16,7 +16,7 @@ from conftest import DATA, ROOT, TFPM
 import tfpm_core
 from tfpm_core import __version__, load_model
 from tfpm_core.models.model import BUNDLED
-from tfpm_core.profiles import database
+from tfpm_core.profiles.database import manifest
 from tfpm_core.records.layout import FULL_LAYOUT, single_task_layout
 from tfpm_core.records.tasks import TASKS
 
@@ -81,7 +81,7 @@ def test_the_manual_describes_every_column():
 def test_wrappers_know_the_tasks_and_the_database_format():
     options = ElementTree.fromstring(MACROS).iterfind("xml[@name='task']//option")
     assert {option.get("value") for option in options} >= set(TASKS)
-    assert token("DATABASE_FORMAT") == str(database.FORMAT_VERSION)
+    assert token("DATABASE_FORMAT") == str(manifest.FORMAT_VERSION)
 
 
 def test_recipe_has_the_packages_requirements():
@@ -117,10 +117,11 @@ LAYERS = [
 def test_imports_point_one_way():
     layer_of = {name: index for index, names in enumerate(LAYERS) for name in names}
     upward = []
-    for path in ROOT.glob("tfpm_core/*/*.py"):
+    for path in ROOT.glob("tfpm_core/*/**/*.py"):
+        package = path.relative_to(ROOT).parts[1]
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("tfpm_core."):
                 imported = node.module.split(".")[1]
-                if layer_of[imported] > layer_of[path.parent.name]:
+                if layer_of[imported] > layer_of[package]:
                     upward.append(f"{path.relative_to(ROOT)} imports {node.module}")
     assert upward == []

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from tfpm_core.prediction.stage import iter_predictions as iter_predictions
     from tfpm_core.prediction.stage import predict as predict
     from tfpm_core.prediction.stage import write_predictions as write_predictions
-    from tfpm_core.profiles.database import build_database as build_database
-    from tfpm_core.profiles.importing import import_profiles as import_profiles
+    from tfpm_core.profiles.database.building import build_database as build_database
+    from tfpm_core.profiles.importing.stage import import_profiles as import_profiles
     from tfpm_core.profiles.searching import build_profiles as build_profiles
     from tfpm_core.records.prediction import Prediction as Prediction
     from tfpm_core.reporting.page import report as report
@@ -39,11 +39,11 @@ _MODULE_OF = {
     "Recipe": "learning.recipe",
     "TfpmError": "errors",
     "audit": "learning.auditing",
-    "build_database": "profiles.database",
+    "build_database": "profiles.database.building",
     "build_profiles": "profiles.searching",
     "evaluate": "learning.evaluation",
     "extract_features": "features.extraction",
-    "import_profiles": "profiles.importing",
+    "import_profiles": "profiles.importing.stage",
     "iter_predictions": "prediction.stage",
     "load_model": "models.model",
     "merge_predictions": "prediction.parts",

@@ -12,6 +12,7 @@ from tfpm_core.io.sources import read_proteins
 from tfpm_core.learning.metrics import Measure
 from tfpm_core.profiles.archive import Header, write_archive
 from tfpm_core.profiles.profile import Profile
+from tfpm_core.records.provenance import DatabaseFacts
 from training import public_data
 
 
@@ -58,7 +59,7 @@ def nguyens_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
     # three ids stand for two isoforms each
     sequence_of = {(p.id, len(p.sequence)): p.sequence for one in sets for p in one.proteins}
     missing, path = set(sequence_of.values()), work / "first_paper.npz"
-    header = Header("pssm", "import", database={"name": "the PSSMs of Nguyen 2022"})
+    header = Header("pssm", "import", database=DatabaseFacts(name="the PSSMs of Nguyen 2022"))
     with (
         tarfile.open(data / "liu2020/pssm.tar.xz") as files,
         write_archive(path, header) as archive,

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfpm_core.profiles.database import build_database
+from tfpm_core.profiles.checkpoint import resume_folder
+from tfpm_core.profiles.database.building import build_database
 from tfpm_core.profiles.searching import build_profiles
 from tfpm_core.records.choices import Engine
 from training import public_data
@@ -20,6 +21,13 @@ from training.paper_sets import liu_tfs, pdb_set, sequences_of
 from training.swissprot import read_swissprot
 
 SMALL_DATABASE_SIZE = 20_000
+
+# An HH-suite database takes time to build for each residue, so the small one favours short
+# sequences. It has each protein's best hits, the shorter of its next hits, and then fillers.
+_HITS_ALWAYS_KEPT = 5
+_HITS_KEPT_IF_SHORT = 40
+_LONGEST_SHORT_HIT = 500
+_FILLER_LENGTHS = range(30, 91)
 
 
 def swissprot_database(work: Path) -> Path:
@@ -33,11 +41,7 @@ def swissprot_database(work: Path) -> Path:
 
 
 def small_hhsuite_database(data: Path, work: Path, threads: int | None) -> Path:
-    """Build an HH-suite database of 20,000 Swiss-Prot sequences, with PDB186's homologs.
-
-    Building takes time for each residue, so it takes each protein's best 5 hits, those of up to
-    500 residues among its best 40, and then sequences of up to 90, drawn at random.
-    """
+    """Build an HH-suite database of 20,000 Swiss-Prot sequences, with PDB186's homologs."""
     folder, fasta = work / "small_hhsuite", work / "small_hhsuite.fasta"
     if folder.exists():
         return folder
@@ -54,11 +58,11 @@ def small_hhsuite_database(data: Path, work: Path, threads: int | None) -> Path:
     homologs = [
         sequence
         for query in sorted(hits)
-        for rank, sequence in enumerate(hits[query][:40])
-        if rank < 5 or len(sequence) <= 500
+        for rank, sequence in enumerate(hits[query][:_HITS_KEPT_IF_SHORT])
+        if rank < _HITS_ALWAYS_KEPT or len(sequence) <= _LONGEST_SHORT_HIT
     ]
     others = public_data.read_sequences(work / "swissprot.fasta")
-    short = [sequence for _, sequence in others if 30 <= len(sequence) <= 90]
+    short = [sequence for _, sequence in others if len(sequence) in _FILLER_LENGTHS]
     random.Random(0).shuffle(short)
     write_numbered(list(dict.fromkeys(homologs + short))[:SMALL_DATABASE_SIZE], fasta)
     name = "20,000 of Swiss-Prot 2014_01"
@@ -75,18 +79,21 @@ def archive_of(
     threads: int | None,
 ) -> Path:
     """Search the sequences unless `path` exists, and note the CPU time beside it."""
-
-    def cpu_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + time.process_time()
-
     if not path.exists():
-        resumed, before = Path(f"{path}.resume").exists(), cpu_seconds()
+        is_resumed = resume_folder(path).exists()
+        before = _cpu_seconds()
         build_profiles(
             sequences, path, database=database, engine=engine, fast=fast, threads=threads
         )
-        each = None if resumed else (cpu_seconds() - before) / len(set(sequences))
+        each = None if is_resumed else (_cpu_seconds() - before) / len(set(sequences))
         path.with_suffix(".json").write_text(json.dumps({"cpu_seconds_a_protein": each}))
     return path
+
+
+def _cpu_seconds() -> float:
+    """Return the CPU time of this process and of the programs that it has run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return children.ru_utime + children.ru_stime + time.process_time()
 
 
 @dataclass(frozen=True)

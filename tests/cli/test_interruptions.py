@@ -4,33 +4,12 @@ import os
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import psutil
 import pytest
 from conftest import DATA, QUERIES, STORED, TABLE, TFPM
-
-# A shell's background job ignores Ctrl-C, and would pass that on to the commands under test.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def start(*words, **options):
-    return subprocess.Popen(
-        [TFPM, *map(str, words)],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        **options,
-    )
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
+from outside_programs import start, wait_until
 
 
 @pytest.mark.parametrize("stage", ["predict", "features", "train", "evaluate"])

@@ -32,7 +32,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments) -> None:
-    from tfpm_core.profiles.database import SWISSPROT_URL, build_database
+    from tfpm_core.profiles.database.building import build_database
+    from tfpm_core.profiles.database.download import SWISSPROT_URL
 
     manifest = build_database(
         arguments.fasta,

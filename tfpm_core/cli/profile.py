@@ -26,7 +26,7 @@ def add_arguments(parser: Parser) -> None:
         dest="folder",
         type=InputFile,
         metavar="DIR",
-        help="read existing PSSM, ASN.1, .hhm or .a3m files, matched by sequence",
+        help="read existing PSSMs, .hhm files or alignments, matched by sequence",
     )
     parser.add_argument(
         "--engine", choices=get_args(Engine), default="psiblast", help="default: psiblast"
@@ -41,11 +41,17 @@ def add_arguments(parser: Parser) -> None:
         metavar="S",
         help="seconds for one search (default: 3600)",
     )
+    parser.add_argument(
+        "--memory",
+        type=int,
+        metavar="MB",
+        help="for --fast (default: the job's limit, or 4000 if it has none)",
+    )
     parser.add_argument("--export", metavar="DIR", help="also write 1.pssm, 2.pssm... or 1.hhm...")
 
 
 def run(arguments: Arguments) -> None:
-    from tfpm_core.profiles.importing import import_profiles
+    from tfpm_core.profiles.importing.stage import import_profiles
     from tfpm_core.profiles.searching import build_profiles
 
     if arguments.folder:
@@ -64,6 +70,7 @@ def run(arguments: Arguments) -> None:
             timeout=arguments.timeout,
             export=arguments.export,
             threads=arguments.threads,
+            memory=arguments.memory,
             progress=not arguments.quiet,
         )
     options.summarise(records, "wrote profiles")

@@ -1,29 +1,49 @@
 """The `profile` stage: one search for each distinct sequence, into an archive."""
 
 import logging
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from pathlib import Path
+from contextlib import closing
+from typing import NamedTuple, get_args
 
-from tfpm_core.arguments import FilePath
+import numpy as np
+
+from tfpm_core.arguments import FilePath, file_path, one_of, positive_number, whole_number
 from tfpm_core.errors import TfpmError
-from tfpm_core.external.programs import BLAST, HHSUITE, MMSEQS, ProgramError, Programs
+from tfpm_core.external.memory import memory_budget
+from tfpm_core.external.mmseqs import Entry
+from tfpm_core.external.programs import MMSEQS, ProgramError, Programs
+from tfpm_core.external.scratch import needing_room, scratch_folder, working_folder
 from tfpm_core.external.threads import thread_count, with_progress
-from tfpm_core.io.outputs import is_stream, text_output
+from tfpm_core.io.guards import check_outputs
 from tfpm_core.io.sources import Proteins, read_proteins
-from tfpm_core.profiles.archive import Header, key_of, write_archive
-from tfpm_core.profiles.checkpoint import Checkpoint
-from tfpm_core.profiles.database import PART_OF_ENGINE, open_database
-from tfpm_core.profiles.engines import DEFAULT_ROUNDS, Search
+from tfpm_core.profiles.archive import Header, check_archive_name, key_of, write_archive
+from tfpm_core.profiles.checkpoint import Checkpoint, check_resume_folder
+from tfpm_core.profiles.database.finding import find_database
+from tfpm_core.profiles.database.manifest import PART_OF_ENGINE
+from tfpm_core.profiles.engines import SEARCH_OF_ENGINE
+from tfpm_core.profiles.engines.search import Search, SearchOptions
+from tfpm_core.profiles.exporting import Export
+from tfpm_core.profiles.failures import Failures
 from tfpm_core.profiles.formats import parse_profile
+from tfpm_core.profiles.profile import KIND_OF_ENGINE
 from tfpm_core.records.choices import Engine
 from tfpm_core.records.protein import Protein
+from tfpm_core.records.provenance import SearchSettings
 
-# MMseqs2 indexes the database anew for each batch; a killed run repeats at most one
-_BATCH = 2000
+# MMseqs2 indexes the database anew for each batch, and a killed run loses at most one's shortlists.
+_SEQUENCES_IN_A_BATCH = 2000
+# A larger limit means nothing to any of the programs, and JSON could not record an infinite one.
+_EVALUE_LIMIT = 1e12
 
 log = logging.getLogger(__name__)
+
+
+class _Outcome(NamedTuple):
+    """How one search ended. A search that succeeded is in the checkpoint, and has no `failure`."""
+
+    sequence: str
+    failure: str | None = None
 
 
 def build_profiles(
@@ -38,111 +58,159 @@ def build_profiles(
     timeout: float = 3600,
     export: FilePath | None = None,
     threads: int | None = None,
+    memory: int | None = None,
     progress: bool = False,
 ) -> list[Protein]:
-    """Search each protein against `database`, and write the profiles as an archive.
+    """Search each protein against a database, and write the profiles as an archive.
 
-    A rerun with the same output repeats no finished search. `export` names a folder for the
-    program's own files. Returns the records, with notes on those that found nothing or failed.
+    Identical sequences are searched once. A rerun with the same output repeats no finished search.
+
+    Args:
+        proteins: A FASTA file, or sequences in any form that `predict` takes.
+        output: The archive. Finished searches are kept in `OUTPUT.resume` until it is complete.
+        database: A folder from `build_database`, a BLAST or HH-suite prefix, or a FASTA.
+        engine: `psiblast` makes PSSMs, and `hhblits` makes HMMs.
+        fast: Whether MMseqs2 finds the homologs.
+        rounds: The default is 3 for psiblast and 4 for hhblits.
+        evalue: The limit for a hit.
+        timeout: The seconds that one search may take.
+        export: A folder for each profile in its program's own format.
+        threads: The default is every core that the process may use.
+        memory: The megabytes that MMseqs2 may use. The default is the job's limit, or else 4,000.
+        progress: Whether to draw a progress bar on a terminal.
+
+    Returns:
+        Every record. One with no hit has a note, and one whose search failed is marked as skipped.
+
+    Raises:
+        TfpmError: An argument or the database is wrong, an output would replace an input, a disk
+            is full, or more than 1 search in 20 failed.
     """
-    threads = thread_count(threads)
-    rounds = DEFAULT_ROUNDS[engine] if rounds is None else rounds
-    _check_settings(engine, rounds, evalue, timeout, output)
+    output = check_archive_name(output)
+    database = file_path("--database", database)
+    export = None if export is None else file_path("--export", export)
+    engine = one_of("--engine", engine, get_args(Engine))
+    search_type = SEARCH_OF_ENGINE[engine]
+    options = SearchOptions(
+        fast=_true_or_false("fast", fast),
+        rounds=_checked_rounds(rounds, engine),
+        evalue=positive_number("--evalue", evalue, below=_EVALUE_LIMIT),
+        timeout=positive_number("--timeout", timeout),
+        threads=thread_count(threads),
+        memory=memory_budget(memory),
+    )
+    progress = _true_or_false("progress", progress)
+    check_outputs([proteins, database], [output])
+    check_resume_folder(output)
     records = list(read_proteins(proteins))
-    sequences = list(dict.fromkeys(record.sequence for record in records if not record.skipped))
-    with tempfile.TemporaryDirectory(prefix="tfpm-") as scratch, Programs() as programs:
-        suites = [BLAST if engine == "psiblast" else HHSUITE, *([MMSEQS] if fast else [])]
-        versions = [programs.require(suite) for suite in suites]
-        part = "mmseqs" if fast else PART_OF_ENGINE[engine]
-        opened = open_database(programs, database, part, Path(scratch), threads)
-        search = Search(programs, engine, opened, rounds, evalue, timeout)
-        settings = {"rounds": rounds, "evalue": evalue, "fast": fast, "programs": versions}
-        header = Header(
-            "pssm" if engine == "psiblast" else "hmm", engine, settings, opened.description
-        )
-        if export:
-            Path(export).mkdir(parents=True, exist_ok=True)
+    kind = KIND_OF_ENGINE[engine]
+    exported = None if export is None else Export(export, kind, records)
 
-        with write_archive(output, header) as archive, Checkpoint(output, header) as checkpoint:
-            waiting = [sequence for sequence in sequences if not checkpoint.load(sequence)]
-            if done := len(sequences) - len(waiting):
-                log.info("resuming: %d of %d searches are already done", done, len(sequences))
-            outcomes = _run_searches(search, waiting, fast, checkpoint, Path(scratch), threads)
-            for sequence, failure in with_progress(outcomes, "searches", progress, len(waiting)):
-                if failure:
-                    header.failures[key_of(sequence)] = failure
-            if sequences and len(header.failures) == len(sequences):
-                raise TfpmError(f"every search failed: {next(iter(header.failures.values()))}")
-            for sequence in sequences:
-                if saved := checkpoint.load(sequence):
-                    archive.add(sequence, parse_profile(saved[0]), saved[1])
-            if export:
-                _export(
-                    records, checkpoint, Path(export), "pssm" if engine == "psiblast" else "hhm"
-                )
-    if header.failures:
-        log.warning("run the same command again to retry only the searches that failed")
-    else:
-        checkpoint.discard()
+    with scratch_folder() as scratch, Programs() as programs:
+        suites = [search_type.suite, MMSEQS] if fast else [search_type.suite]
+        versions = tuple(programs.require(suite) for suite in suites)
+        found = find_database(programs, database, "mmseqs" if fast else PART_OF_ENGINE[engine])
+        check_outputs(found.files, [output])
+        if exported:
+            exported.check([proteins, *found.files], output)
+        with needing_room(scratch):
+            search = search_type(programs, found.prepare(scratch), options)
+
+        settings = SearchSettings(options.rounds, options.evalue, options.fast, versions)
+        header = Header(kind, engine, settings, search.database.facts)
+        with Checkpoint(output, header.provenance) as checkpoint:
+            header.failures = _search_the_rest(search, records, checkpoint, progress)
+            _write_results(output, header, records, checkpoint, exported)
+            if header.failures:
+                log.warning("run the same command again to retry only the searches that failed")
+            else:
+                checkpoint.discard()
     return [header.annotate(record) for record in records]
 
 
-def _check_settings(
-    engine: Engine, rounds: int, evalue: float, timeout: float, output: FilePath
-) -> None:
-    fewest, most = (2, 20) if engine == "psiblast" else (1, 8)
-    if not fewest <= rounds <= most:
-        raise TfpmError(f"{engine} makes a profile in {fewest} to {most} rounds, not {rounds}")
-    if not (evalue > 0 and timeout > 0):
-        raise TfpmError("--evalue and --timeout must be above 0")
-    if is_stream(output):
-        raise TfpmError("a profile archive needs a file name, not a pipe or a device")
+def _true_or_false(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TfpmError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _checked_rounds(rounds: int | None, engine: Engine) -> int:
+    limits = SEARCH_OF_ENGINE[engine].rounds
+    if rounds is None:
+        return limits.default
+    return whole_number(f"--rounds of {engine}", rounds, limits.fewest, limits.most)
+
+
+def _distinct_sequences(records: Sequence[Protein]) -> list[str]:
+    return list(dict.fromkeys(record.sequence for record in records if not record.skipped))
+
+
+def _search_the_rest(
+    search: Search, records: Sequence[Protein], checkpoint: Checkpoint, progress: bool
+) -> dict[str, str]:
+    """Run the searches that the checkpoint lacks. Return why each failure failed, by its key."""
+    sequences = _distinct_sequences(records)
+    waiting = [sequence for sequence in sequences if not checkpoint.load(sequence)]
+    if done := len(sequences) - len(waiting):
+        log.info("resuming: %d of %d searches are already done", done, len(sequences))
+    failures = Failures(records)
+    with closing(_run_searches(search, waiting, checkpoint)) as outcomes:
+        for outcome in with_progress(outcomes, "searches", progress, len(waiting)):
+            if outcome.failure:
+                failures.add(outcome.sequence, outcome.failure)
+    return {key_of(sequence): cause for sequence, cause in failures.causes.items()}
 
 
 def _run_searches(
-    search: Search,
-    sequences: Sequence[str],
-    fast: bool,
-    checkpoint: Checkpoint,
-    scratch: Path,
-    threads: int,
-) -> Iterator[tuple[str, str]]:
-    """Yield each sequence as its search ends, with the reason if it failed."""
-
-    def run_one(sequence: str, shortlist: Path | None) -> tuple[str, str]:
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            try:
-                text, note = search.profile(sequence, Path(folder), shortlist)
-                if not parse_profile(text).is_of(sequence):
-                    raise ProgramError(f"{search.engine} wrote a profile of another sequence")
-            except TfpmError as error:
-                return sequence, str(error)
-        checkpoint.save(sequence, text, note)
-        return sequence, ""
-
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            for start in range(0, len(sequences), _BATCH):
-                batch = sequences[start : start + _BATCH]
-                with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
-                    shortlists: Sequence[Path | None] = (
-                        search.shortlists(batch, Path(folder), threads)
-                        if fast
-                        else [None] * len(batch)
-                    )
+    search: Search, sequences: Sequence[str], checkpoint: Checkpoint
+) -> Generator[_Outcome, None, None]:
+    """Yield each outcome as its search ends. Closing the generator ends those that still run."""
+    with ThreadPoolExecutor(search.options.threads) as pool:
+        for start in range(0, len(sequences), _SEQUENCES_IN_A_BATCH):
+            batch = sequences[start : start + _SEQUENCES_IN_A_BATCH]
+            with scratch_folder() as folder:
+                try:
+                    with needing_room(folder):
+                        shortlists = search.shortlists(batch, folder)
                     jobs = [
-                        pool.submit(run_one, *job) for job in zip(batch, shortlists, strict=True)
+                        pool.submit(_run_search, search, sequence, shortlist, checkpoint)
+                        for sequence, shortlist in zip(batch, shortlists, strict=True)
                     ]
                     for job in as_completed(jobs):
                         yield job.result()
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            search.programs.stop()
-            raise
+                except BaseException:
+                    pool.shutdown(wait=False, cancel_futures=True)
+                    search.programs.stop()
+                    raise
 
 
-def _export(records: Sequence[Protein], checkpoint: Checkpoint, folder: Path, ending: str) -> None:
-    for record in records:
-        if not record.skipped and (saved := checkpoint.load(record.sequence)):
-            with text_output(folder / f"{record.number}.{ending}") as handle:
-                handle.write(saved[0])
+def _run_search(
+    search: Search, sequence: str, shortlist: Entry | None, checkpoint: Checkpoint
+) -> _Outcome:
+    try:
+        with working_folder() as folder:
+            result = search.run(sequence, shortlist, folder)
+    except ProgramError as error:
+        return _Outcome(sequence, failure=str(error))
+    with needing_room(checkpoint.folder, output=checkpoint.folder):
+        checkpoint.save(sequence, result)
+    return _Outcome(sequence)
+
+
+def _write_results(
+    output: FilePath,
+    header: Header,
+    records: Sequence[Protein],
+    checkpoint: Checkpoint,
+    exported: Export | None,
+) -> None:
+    with write_archive(output, header) as archive:
+        for sequence in _distinct_sequences(records):
+            if key_of(sequence) in header.failures:
+                continue
+            result = checkpoint.load(sequence)
+            if not result:
+                raise TfpmError(f"a search is missing from {checkpoint.folder}; run again")
+            archive.add(sequence, parse_profile(result.text), result.note)
+        if exported:
+            exported.write(checkpoint)

@@ -16,8 +16,10 @@ class DatabaseFacts(Struct, frozen=True, omit_defaults=True):
     """What is known of the database that was searched.
 
     Attributes:
+        sequences: How many it holds. For a large HH-suite database, this is an estimate.
         sha256: The checksum of its sequences, where tfpm-core prepared it.
         stamp: A checksum of its files' names, sizes and dates, where it did not.
+        release: The release that its publisher named, where tfpm-core downloaded it.
     """
 
     name: str | None = None
@@ -25,6 +27,7 @@ class DatabaseFacts(Struct, frozen=True, omit_defaults=True):
     residues: int | None = None
     sha256: str | None = None
     stamp: str | None = None
+    release: str | None = None
 
 
 class Provenance(Struct, frozen=True):

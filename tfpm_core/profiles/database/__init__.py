@@ -1,0 +1,1 @@
+"""Prepare a database to search, and find the one that `--database` names."""

@@ -1,0 +1,1 @@
+"""Build an archive from profile files that users already have."""
