@@ -19,7 +19,6 @@ from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.metrics import Scored
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.models.saving import amend_card
-from tfpm_core.profiles.archive import ProfileArchive
 from training.command import parse_options
 from training.paper_sets import (
     liu_set,
@@ -29,7 +28,7 @@ from training.paper_sets import (
     sequences_of,
     without,
 )
-from training.profile_sets import PaperProfiles, cpu_seconds_a_protein
+from training.profile_sets import PaperProfiles
 
 MEASURES = ("sensitivity", "specificity", "accuracy", "mcc", "auc")
 HEADINGS = ["Sensitivity", "Specificity", "Accuracy", "MCC", "AUC"]
@@ -71,20 +70,6 @@ def cnn(profiles: PaperProfiles) -> None:
                 [f"{split}, {name}", len(labelled.labels), *measure("pssm-cnn", labelled, archive)]
             )
     print_table("TFs: `pssm-cnn`", ["Test", "Proteins", *HEADINGS], rows)
-
-    with ProfileArchive(plain) as first, ProfileArchive(fast) as second:
-        distinct = {protein.sequence: protein for protein in test.proteins}.values()
-        pairs = [(first.find(protein)[1], second.find(protein)[1]) for protein in distinct]
-    correlations = [
-        np.corrcoef(a.values.ravel(), b.values.ravel())[0, 1] for a, b in pairs if a and b
-    ]
-    seconds = [cpu_seconds_a_protein(archive) for archive in (plain, fast)]
-    columns = ["Proteins", "Plain, CPU s each", "Fast, CPU s each", "Ratio", "Median correlation"]
-    print_table(
-        "`--fast` against Swiss-Prot",
-        columns,
-        [[len(correlations), *seconds, seconds[0] / seconds[1], float(np.median(correlations))]],
-    )
 
 
 def lengths(profiles: PaperProfiles) -> None:
