@@ -10,7 +10,7 @@ export TFPM_BIN ?= $(abspath $(BIN))
 export BLAST_USAGE_REPORT := false
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo test lint programs install-test galaxy galaxy-lint galaxy-quick galaxy-test slurm-test browser-test conda
+.PHONY: demo test lint docs programs test-programs install-test galaxy galaxy-lint galaxy-quick galaxy-test slurm-test browser-test conda
 
 demo: $(VENV)/installed
 	@mkdir -p $(WORK)
@@ -20,14 +20,16 @@ demo: $(VENV)/installed
 		{printf "%-11s %-4s %-4s %-23s %-8s %s\n", $$1, $$5, $$7, $$8, (NR > 1 && $$9 ? $$9 "-" $$10 : $$9), $$12}' .work/demo.tsv
 	@echo "The whole table is .work/demo.tsv. Open .work/demo.html in a browser."
 
-test: programs $(VENV)/developing
-	@scripts/need-programs gt:genometools
+test: test-programs $(VENV)/developing
 	$(BIN)/pytest
 
 lint: $(VENV)/developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: $(VENV)/installed
+	$(BIN)/python scripts/api_reference.py > docs/python.md
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -41,7 +43,11 @@ $(VENV)/developing: $(VENV)/installed
 programs:
 	@scripts/need-programs psiblast:ncbi-blast+ hhblits:hhsuite mmseqs:mmseqs2
 
-# FROM may list wheel, sdist and git
+# GenomeTools validates the GFF3.
+test-programs: programs
+	@scripts/need-programs gt:genometools
+
+# FROM may list wheel, sdist and git.
 install-test: $(VENV)/developing
 	scripts/check-install $(BIN)/python $(or $(FROM),wheel sdist git)
 
@@ -79,13 +85,20 @@ slurm-test: programs $(VENV)/installed $(GALAXY)/installed
 # Needs micromamba. The environment has the name under which Galaxy looks for the requirement.
 conda: export CONDARC := $(CURDIR)/conda-recipe/condarc
 conda: ENVIRONMENT := $(WORK)/conda/envs/__tfpm-core@$(VERSION)
+conda: CONDA_BUILD := PATH=$(WORK)/conda/bin:$$PATH conda-build --quiet --override-channels -c conda-forge \
+	--croot $(WORK)/conda-build --output-folder $(WORK)/channel
+# These are on Bioconda. Their makers' wheels stand in for them, so that conda-forge is the only channel needed.
+conda: FROM_BIOCONDA := pyhmmer scoring-matrices pyopal
 conda: $(VENV)/developing $(GALAXY)/installed
 	test -x $(WORK)/conda/bin/conda-build || \
 		micromamba create -q -y -p $(WORK)/conda --override-channels -c conda-forge conda-build
 	$(BIN)/python -m build --quiet --sdist
-	rm -rf $(ENVIRONMENT) $(WORK)/channel $(WORK)/conda-build
-	PATH=$(WORK)/conda/bin:$$PATH conda-build conda-recipe --quiet --override-channels -c conda-forge \
-		--croot $(WORK)/conda-build --output-folder $(WORK)/channel
+	rm -rf $(ENVIRONMENT) $(WORK)/channel $(WORK)/conda-build $(WORK)/recipes
+	for name in $(FROM_BIOCONDA); do \
+		scripts/wheel-recipe $(BIN)/python $$name $(WORK)/recipes/$$name && \
+		$(CONDA_BUILD) $(WORK)/recipes/$$name || exit 1; \
+	done
+	$(CONDA_BUILD) -c file://$(WORK)/channel conda-recipe
 	micromamba create -q -y -p $(ENVIRONMENT) --override-channels -c file://$(WORK)/channel -c conda-forge tfpm-core
 	cd / && $(ENVIRONMENT)/bin/tfpm predict $(CURDIR)/test-data/queries.fasta | grep bHLH
 	$(GALAXY_TEST) galaxy_tools/local/test_conda.py

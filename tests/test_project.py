@@ -20,7 +20,7 @@ from tfpm_core.profiles.database import manifest
 from tfpm_core.records.layout import FULL_LAYOUT, single_task_layout
 from tfpm_core.records.tasks import TASKS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 MACROS = (ROOT / "galaxy_tools/tfpm_core/macros.xml").read_text()
 RECIPE = (ROOT / "conda-recipe/meta.yaml").read_text()
 
@@ -45,6 +45,11 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_python_reference_is_current():
+    built = subprocess.check_output([sys.executable, ROOT / "scripts/api_reference.py"], text=True)
+    assert built == (ROOT / "docs/python.md").read_text(), "run `make docs`"
+
+
 def token(name):
     return re.search(f'name="@{name}@">(.*?)<', MACROS)[1]
 
@@ -53,6 +58,7 @@ def test_versions_agree():
     assert token("TOOL_VERSION") == __version__
     assert f'set version = "{__version__}"' in RECIPE
     assert f"## {__version__}" in (ROOT / "CHANGELOG.md").read_text()
+    assert f"version: {__version__}\n" in (ROOT / "CITATION.cff").read_text()
     steps = [
         s
         for ga in ROOT.glob("galaxy_tools/workflows/*/*.ga")
