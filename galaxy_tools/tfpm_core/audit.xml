@@ -1,5 +1,5 @@
 <tool id="tfpm_audit" name="tfpm audit" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>find duplicates, conflicting labels and overlap with a test set</description>
+    <description>find duplicates, homologs, conflicting labels and overlap with a test set</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -57,7 +57,7 @@
 **What it does**
 
 Checks labelled proteins for what makes a classifier look better than it is: the same sequence twice, the same sequence with
-both labels, and test proteins that are also in the training set. Sequences are compared, so different ids do not hide a copy.
+both labels, near-copies and homologs, and test proteins that are also in the training set. Sequences are compared, so different ids do not hide a copy.
 
 Each row is one check, with how many cases it found and their ids. Run it before you train.
 

@@ -4,9 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="edam" operation="operation_2428"/>
-    <expand macro="requirements">
-        <expand macro="mmseqs2"/>
-    </expand>
+    <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         tfpm evaluate
         @LABELLED@
@@ -44,7 +42,7 @@
                 <param argument="--folds" type="integer" min="2" value="10" optional="true" label="Folds" help="Leave empty for the jackknife, which is quick only for an SVM with its features, C and gamma fixed."/>
             </when>
         </conditional>
-        <param argument="--group-homologs" type="boolean" truevalue="--group-homologs" falsevalue="" checked="false" label="Keep homologs together" help="A harder and fairer test, if your set holds close relatives."/>
+        <param argument="--group-homologs" type="boolean" truevalue="--group-homologs" falsevalue="--no-group-homologs" checked="true" label="Keep homologs together" help="The figures then hold for new families. Switch it off only to follow a paper, or to measure new members of the families that you have."/>
     </inputs>
     <outputs>
         <data name="measures" format="tabular" from_work_dir="measures.tsv" label="${tool.name} on ${on_string}: measures">
@@ -69,10 +67,10 @@
                 </section>
                 <param name="folds" value="3"/>
             </conditional>
-            <param name="group_homologs" value="true"/>
             <output name="measures">
                 <assert_contents>
                     <has_line_matching expression="auc\t0\.[6-9]\d*\t0\.\d+\t[0-9.]+"/>
+                    <has_line_matching expression="baseline_auc\t0\.\d+\t.*"/>
                     <has_line_matching expression="positives\t30\t\t"/>
                 </assert_contents>
             </output>
@@ -126,13 +124,14 @@ accuracy          Share of all calls that are right
 mcc               Agreement of calls and labels: 0 is chance and 1 is perfect, even if positives are rare
 auc               Chance that a positive scores above a negative: 0.5 is guessing
 average_precision Mean share of true positives among the calls, over all thresholds
+baseline_auc, mcc The same for the label of the nearest labelled homolog, as a BLAST search would give
 ================= =====================================================================================
 
 **How far to trust it**
 
-Proteins that a model was trained on are measured apart, in rows that start with ``seen_``. In cross-validation, selection and
-every choice of settings happen inside each fold, and identical sequences share a fold. Close relatives still make a test
-easier, unless you keep homologs together.
+Proteins that a model was trained on, and their near-copies, are measured apart in rows that start with ``seen_``. In
+cross-validation, selection and every choice of settings happen inside each fold, and homologs share a fold. If the baseline
+does as well as the recipe, a BLAST search of your labelled proteins would serve you as well.
 
 @CITE@
     ]]></help>

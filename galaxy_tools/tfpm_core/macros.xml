@@ -81,11 +81,11 @@
     </xml>
     <xml name="rankers">
         <option value="xgboost">XGBoost importance</option>
-        <option value="xgboost-splits">XGBoost split counts, nearest to the second paper</option>
+        <option value="xgboost-splits">XGBoost split counts, nearest to Sang 2020</option>
         <option value="forest">Random-forest importance</option>
     </xml>
     <xml name="top">
-        <param argument="--top" type="integer" min="1" optional="true" label="Features to keep" help="Leave empty to choose the number by cross-validation. The second paper keeps 270 of 2,020."/>
+        <param argument="--top" type="integer" min="1" optional="true" label="Features to keep" help="Leave empty to choose the number by cross-validation. Sang 2020 keeps 270 of 2,020."/>
     </xml>
     <xml name="alphabets">
         <option value="5">5 groups</option>

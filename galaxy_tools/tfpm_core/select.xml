@@ -7,6 +7,9 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         tfpm select '$features' --labels '$labels' --ranker $ranker
+        #if $proteins
+            --proteins '$proteins'
+        #end if
         #if str($top)
             --top $top
         #end if
@@ -16,6 +19,7 @@
     <inputs>
         <expand macro="features"/>
         <expand macro="labels"/>
+        <param argument="--proteins" type="data" format="fasta,fasta.gz" optional="true" label="Protein sequences" help="Those of the feature table, so that homologs are tested together when the number of features is chosen."/>
         <param argument="--ranker" type="select" label="Rank by">
             <expand macro="rankers"/>
         </param>
@@ -36,6 +40,7 @@
             <param name="features" value="features.tsv" ftype="tsv"/>
             <param name="labels" value="labels.tsv" ftype="tabular"/>
             <param name="ranker" value="forest"/>
+            <param name="proteins" value="labelled.fasta"/>
             <param name="top" value="5"/>
             <output name="selected">
                 <assert_contents>
@@ -58,7 +63,7 @@
         <test expect_failure="true">
             <param name="features" value="features.tsv" ftype="tsv"/>
             <param name="labels" value="predictions.tabular" ftype="tabular"/>
-            <expand macro="refuses" cause="is not a table of labels"/>
+            <expand macro="refuses" cause="which column of"/>
         </test>
     </tests>
     <help><![CDATA[

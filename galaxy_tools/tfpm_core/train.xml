@@ -74,9 +74,11 @@
 **What it does**
 
 Fits a classifier to proteins that you have labelled, and writes one model file for tfpm predict. The model remembers which
-features it needs and computes them itself, so it cannot be given the wrong ones. Its card lists what was chosen.
+features it needs and computes them itself, so it cannot be given the wrong ones. Its card lists what was chosen. The file
+also holds your training sequences and their labels, so share it as you would share them.
 
-An SVM tries the papers' settings by cross-validation, and keeps the best. Training stops, with the reason, if a sequence has
+An SVM tries the papers' settings by cross-validation, with homologs kept together, and keeps the best. The threshold for a
+call is chosen in the same way. Training stops, with the reason, if a sequence has
 both labels (tfpm audit lists them), or if proteins left out of training score against their labels.
 
 Training does not tell you how good the model is. Run tfpm evaluate with the same recipe for that.

@@ -1,5 +1,5 @@
 <tool id="tfpm_train_cnn" name="tfpm train CNN" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>the first paper's network on your own labels</description>
+    <description>the network of Nguyen 2022 on your own labels</description>
     <macros>
         <import>macros.xml</import>
     </macros>

@@ -12,9 +12,9 @@
     DNA-binding calls:
       asserts:
       - that: has_line_matching
-        expression: MAX\t160\tok\t[0-9.]+\tyes\t
+        expression: MAX\t160\twarning\t[0-9.]+\tyes\tunreliable.*
       - that: has_line_matching
-        expression: HBB\t147\tok\t[0-9.]+\tno\t
+        expression: HBB\t147\twarning\t[0-9.]+\tno\tunreliable.*
     Feature table:
       asserts:
       - that: has_n_columns

@@ -14,7 +14,7 @@
       - that: has_line_matching
         expression: FOXO1\t655\twarning\t[0-9.]+\tyes\t.*
       - that: has_line_matching
-        expression: HBB\t147\tok\t[0-9.]+\tno\t
+        expression: HBB\t147\twarning\t[0-9.]+\tno\tunreliable.*
     Methylation preference:
       asserts:
       - that: has_line_matching

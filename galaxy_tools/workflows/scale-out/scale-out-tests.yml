@@ -13,7 +13,7 @@
     Predictions:
       asserts:
       - that: has_line_matching
-        expression: HBB\t147\tok\t0\.0[0-9]+\tno\t
+        expression: HBB\t147\twarning\t0\.0[0-9]+\tno\tunreliable.*
       - that: has_line_matching
         expression: GFP\t238\twarning\t.*no homolog found.*
       - that: has_n_lines
