@@ -39,6 +39,8 @@ TIMED_CLASS = "GO:0003723"
 TRAINING_SIZE, TEST_SIZE = 200, 100
 LENGTHS = range(50, 1001)
 SEEDS = 30
+# Memory follows the number of proteins and time their length, so short ones serve for memory.
+LONGEST_AT_SCALE = 130
 
 
 class Split(NamedTuple):
@@ -62,8 +64,9 @@ def swissprot() -> list[Entry]:
     return random.Random(0).sample(list(entries.values()), len(entries))
 
 
-def members(term: str, count: int, inside: bool) -> list[str]:
-    return [entry.sequence for entry in swissprot() if (term in entry.terms) == inside][:count]
+def members(term: str, count: int, inside: bool, longest: int = LENGTHS[-1]) -> list[str]:
+    sequences = (entry.sequence for entry in swissprot() if (term in entry.terms) == inside)
+    return [sequence for sequence in sequences if len(sequence) <= longest][:count]
 
 
 def splits(data: Path) -> Iterator[tuple[str, Split]]:
@@ -184,9 +187,15 @@ def chance(data: Path, threads: int) -> None:
     print_table(f"AUC by chance, over {SEEDS} seeds", ["Input", "Mean", "Standard deviation"], rows)
 
 
-def evaluate_command(count: int, folder: Path, threads: int) -> list[object]:
-    positives = write_numbered(members(TIMED_CLASS, count // 2, True), folder / "positives.fasta")
-    negatives = write_numbered(members(TIMED_CLASS, count // 2, False), folder / "negatives.fasta")
+def evaluate_command(
+    count: int, folder: Path, threads: int, longest: int = LENGTHS[-1]
+) -> list[object]:
+    positives = write_numbered(
+        members(TIMED_CLASS, count // 2, True, longest), folder / "positives.fasta"
+    )
+    negatives = write_numbered(
+        members(TIMED_CLASS, count // 2, False, longest), folder / "negatives.fasta"
+    )
     return [
         TFPM,
         "evaluate",
@@ -218,7 +227,7 @@ def speed(data: Path, threads: int) -> None:
 
 def memory(data: Path, threads: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        cost = run(*evaluate_command(20_000, Path(scratch), threads))
+        cost = run(*evaluate_command(20_000, Path(scratch), threads, LONGEST_AT_SCALE))
     rows = [(20_000, round(cost.seconds), round(cost.megabytes))]
     print_table("Default `evaluate` at scale", ["Proteins", "Seconds", "MB"], rows)
 
