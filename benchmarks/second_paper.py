@@ -21,12 +21,13 @@ from tfpm_core.learning import grid_search
 from tfpm_core.learning.classifiers import fit
 from tfpm_core.learning.cross_validation import cross_validate, cross_validate_fixed_svm
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.folds import Fold, Indices, grouped_folds, jackknife_folds
+from tfpm_core.learning.folds import Fold, grouped_folds, jackknife_folds
 from tfpm_core.learning.loading import load_dataset
 from tfpm_core.learning.metrics import Scored
 from tfpm_core.learning.ranking import ImportanceSelector
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.profiles.archive import ProfileArchive
+from tfpm_core.records.arrays import Indices
 from tfpm_core.records.choices import Ranker
 from training.command import parse_options
 from training.paper_sets import pdb_set, sequences_of, without
@@ -83,7 +84,7 @@ class Experiments:
             else grid_search.SANG_2020._replace(c=SWEEP.c or (), gamma=SWEEP.gamma or ())
         )
         choice = grid_search.search(data.values, data.labels, self.papers_folds, grid, self.threads)
-        return Recipe(c=[choice.c], gamma=[choice.gamma])
+        return Recipe("svm", c=[choice.c], gamma=[choice.gamma], threshold=0.5)
 
     def scored(self, data: Dataset, recipe: Recipe, folds: Sequence[Fold]) -> Scored:
         return cross_validate_fixed_svm(data, recipe, folds, self.threads)

@@ -45,6 +45,13 @@ def positive_number(name: str, value: object, below: float = math.inf) -> float:
     return number
 
 
+def true_or_false(name: str, value: object) -> bool:
+    """Return `value` if it is True or False. Text such as "False" would otherwise count as true."""
+    if str(value) not in ("True", "False") or isinstance(value, str):
+        raise TfpmError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
     """Return the choice that equals `value`."""
     if isinstance(value, str | Integral):

@@ -1,6 +1,10 @@
 """The package's one exception, and wording that its messages share."""
 
+import errno
 from collections.abc import Iterable
+
+# A full disk, a spent quota, and a file that has reached the size allowed.
+ERRORS_OF_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class TfpmError(Exception):

@@ -4,6 +4,7 @@ import io
 import tarfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +17,18 @@ from tfpm_core.records.provenance import DatabaseFacts
 from training import public_data
 
 
-def labelled(rows: Iterable[tuple[str, str, bool]]) -> Labelled:
-    """Make a set from (id, sequence, label), without the records that cannot be scored."""
-    rows = list(rows)
-    proteins = read_proteins([(id_, sequence) for id_, sequence, _ in rows])
-    kept = [(p, row[2]) for p, row in zip(proteins, rows, strict=True) if not p.skipped]
-    return Labelled([protein for protein, _ in kept], [label for _, label in kept])
+class LabelledSequence(NamedTuple):
+    id: str
+    sequence: str
+    label: bool
+
+
+def labelled(records: Iterable[LabelledSequence]) -> Labelled:
+    """Make a set of the records that can be scored."""
+    records = list(records)
+    proteins = list(read_proteins([(record.id, record.sequence) for record in records]))
+    kept = [index for index, protein in enumerate(proteins) if not protein.skipped]
+    return Labelled([proteins[index] for index in kept], [records[index].label for index in kept])
 
 
 def sequences_of(*sets: Labelled) -> list[str]:
@@ -31,7 +38,11 @@ def sequences_of(*sets: Labelled) -> list[str]:
 def without(one: Labelled, sequences: Iterable[str]) -> Labelled:
     unwanted = set(sequences)
     pairs = zip(one.proteins, one.labels, strict=True)
-    return labelled((p.id, p.sequence, label) for p, label in pairs if p.sequence not in unwanted)
+    return labelled(
+        LabelledSequence(p.id, p.sequence, label)
+        for p, label in pairs
+        if p.sequence not in unwanted
+    )
 
 
 def without_conflicts(one: Labelled) -> Labelled:
@@ -42,7 +53,7 @@ def without_conflicts(one: Labelled) -> Labelled:
 def liu_set(data: Path, *files: str) -> Labelled:
     """Join files of Liu 2020 in the given order; non-TF and TFPNM files hold the negatives."""
     return labelled(
-        (id_, sequence, not file.startswith(("non-TF", "TFPNM")))
+        LabelledSequence(id_, sequence, not file.startswith(("non-TF", "TFPNM")))
         for file in files
         for id_, sequence in public_data.read_sequences(data / f"liu2020/{file}.txt")
     )
@@ -56,7 +67,7 @@ def liu_tfs(data: Path, split: str) -> Labelled:
 def nguyens_pssms(data: Path, work: Path) -> tuple[Path, set[str]]:
     """Archive the PSSMs of Nguyen 2022. Also return the sequences that have none."""
     sets = liu_tfs(data, "training"), liu_tfs(data, "independent")
-    # three ids stand for two isoforms each
+    # Three ids stand for two isoforms each, so the length is needed too.
     sequence_of = {(p.id, len(p.sequence)): p.sequence for one in sets for p in one.proteins}
     missing, path = set(sequence_of.values()), work / "first_paper.npz"
     header = Header("pssm", "import", database=DatabaseFacts(name="the PSSMs of Nguyen 2022"))
@@ -78,7 +89,7 @@ def measured_methylation(data: Path, folds: Iterable[int] = range(5)) -> Labelle
     """Return Yin's MethylPlus against MethylMinus TFs in the given folds."""
     wanted = {str(fold) for fold in folds}
     return labelled(
-        (row["gene"], row["sequence"], row["label"] == "plus")
+        LabelledSequence(row["gene"], row["sequence"], row["label"] == "plus")
         for row in public_data.methylation_tfs(data)
         if row["label"] != "neutral" and row["fold"] in wanted
     )
@@ -87,7 +98,11 @@ def measured_methylation(data: Path, folds: Iterable[int] = range(5)) -> Labelle
 def pdb_set(data: Path, name: str) -> Labelled:
     """Return PDB1075 or PDB186. The DNA strands in PDB1075 are not proteins, and so left out."""
     records = public_data.read_sequences(data / f"pdb/{name}.fasta")
-    return labelled((id_[:-2], sequence, id_.endswith("|1")) for id_, sequence in records)
+    # A header ends in |1 for a DNA binder, and in |2 for any other protein.
+    return labelled(
+        LabelledSequence(header.rpartition("|")[0], sequence, header.endswith("|1"))
+        for header, sequence in records
+    )
 
 
 def as_results(measures: Iterable[Measure]) -> dict[str, list[float | None]]:

@@ -25,6 +25,12 @@ def main() -> None:
             profiles=profiles.pdb(),
             threads=threads,
         )
+        amend_card(
+            path,
+            name="hmmpred",
+            credits="Method: Sang 2020, doi:10.1155/2020/1384749. Labels: PDB1075 (Liu 2014)",
+            caution="Trained on PDB chains, half of them binders: it over-calls on a proteome.",
+        )
     if "measure" in options.only:
         archives = {
             "fast_swissprot": profiles.pdb(),
@@ -37,13 +43,7 @@ def main() -> None:
             )
             for name, archive in archives.items()
         }
-        amend_card(
-            path,
-            name="hmmpred",
-            credits="Method: Sang 2020, doi:10.1155/2020/1384749. Labels: PDB1075 (Liu 2014)",
-            caution="Trained on PDB chains, half of them binders: it over-calls on a proteome.",
-            results=results,
-        )
+        amend_card(path, results=results)
 
 
 if __name__ == "__main__":

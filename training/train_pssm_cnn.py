@@ -20,7 +20,9 @@ from training.paper_sets import as_results, liu_tfs, nguyens_pssms, without, wit
 from training.profile_sets import PaperProfiles
 
 # This is the rate in the paper's text, which needs far fewer epochs than the one in its code.
+# The epochs are as many as two cores can run in about half an hour.
 RECIPE = Recipe("cnn", learning_rate=0.001, epochs=22, seed=18, group_homologs=False, threshold=0.5)
+# A few gentle epochs then accustom the networks to our PSSMs too.
 ON_BOTH_KINDS = replace(RECIPE, learning_rate=0.0003, epochs=3)
 
 
@@ -56,6 +58,12 @@ def main() -> None:
         write_model(
             train_on_both(papers, ours, threads), ours, TF, RECIPE, path, keep_sequences=False
         )
+        amend_card(
+            path,
+            name="pssm-cnn",
+            credits="Method: Nguyen 2022. PSSMs: its own and ours. Labels: Liu 2020",
+            caution="Trained on human proteins, half of them TFs: it over-calls on a proteome.",
+        )
     if "measure" in options.only:
         archives = {
             "liu_test_papers_pssms": archive,
@@ -66,13 +74,7 @@ def main() -> None:
             name: as_results(evaluate(test, model=path, profiles=profiles, threads=threads))
             for name, profiles in archives.items()
         }
-        amend_card(
-            path,
-            name="pssm-cnn",
-            credits="Method: Nguyen 2022. PSSMs: its own and ours. Labels: Liu 2020",
-            caution="Trained on human proteins, half of them TFs: it over-calls on a proteome.",
-            results=results,
-        )
+        amend_card(path, results=results)
 
 
 if __name__ == "__main__":

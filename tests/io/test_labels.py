@@ -3,7 +3,8 @@
 import pytest
 
 from tfpm_core import TfpmError
-from tfpm_core.io.labels import labels_for, read_labels
+from tfpm_core.io.label_matching import labels_for
+from tfpm_core.io.labels import read_labels
 
 
 @pytest.fixture
@@ -29,6 +30,9 @@ def read(tmp_path):
         "a\tDNA-binding\nb\tnon DNA binding",
         "a\t1E+00\nb\t0.00E+00",
         "a,kinase\nb,non-kinase",
+        "a,notch\nb,non-notch",
+        "locus,label,kind\na,1,protein\nb,0,protein",
+        "a,1\nname,0\nb,0",
         "id,label\na,1\nb,0\nTotal,1",
         "id,label\na,1\nb,0\nTotal,57",
     ],
@@ -43,7 +47,7 @@ def test_spellings(read, text):
         ("a\t0", "missing from the table: b; add their rows"),
         ("a\t1\nB\t0", "missing from the table: b; in the table but not among the proteins: B"),
         ("a\t1\nb\t0\na\t1", "repeated in the table: a"),
-        ("a\t0\nb\t-1", "has both 0 and -1"),
+        ("a\t0\nb\t-1", "has both -1 and 0"),
         ("a\tTF\nb\tDBP", "has both dbp and tf"),
         ("a\tDNA-binding\nb\tnon-TF", "has both dbp and tf"),
         ("a\t1\nb\t2", "line 2: '2' is not a label"),
@@ -88,3 +92,23 @@ def test_an_accession_stands_for_its_whole_id_if_only_one_fits(read):
     assert read(f"{ids[0]}\t1\n{ids[1]}\t0", ["P68871", "P61244"]) == [False, True]
     with pytest.raises(TfpmError, match="repeated among the proteins: P61244"):
         read("P61244\t1", [ids[0], "tr|P61244|OTHER"])
+
+
+def test_another_class_is_never_taken_for_the_users_own(read):
+    with pytest.raises(TfpmError, match="has both kinase and tf"):
+        read("a\tkinase\nb\tTF\nc\tother", "abc", task="kinase")
+    with pytest.raises(TfpmError, match=r"which column .*: kinases, TF"):
+        read("id,kinases,TF\na,1,0\nb,0,1", task="kinase")
+
+
+def test_a_named_column_is_used_or_missed(read):
+    assert read("locus,x,y2\na,1,0\nb,0,1", column="y2") == [False, True]
+    for text in ("locus,tf\na,1\nb,0", "a,1\nb,0", "a\nb"):
+        with pytest.raises(TfpmError, match="column"):
+            read(text, column="dbp")
+
+
+@pytest.mark.parametrize("first_row", ["a,yse", "a,"])
+def test_a_mistyped_first_row_does_not_become_a_negative(read, first_row):
+    with pytest.raises(TfpmError, match="a has no usable label"):
+        read(f"{first_row}\nb,1", unlisted="negative")

@@ -111,8 +111,20 @@ def test_labels_by_id_or_in_order(labels):
 
 @pytest.mark.parametrize(
     ("labels", "cause"),
-    [([1, 0], "4 proteins, but 2 labels"), ([1, 0, 2, 0], "histone_H4 is 2"), (1, "not a int")],
+    [
+        ([1, 0], "4 proteins, but 2 labels"),
+        ([1, 0, 2, 0], "histone_H4: '2' is not a label"),
+        ([1, 0, -1, 0], "has both -1 and 0"),
+        (1, "not a int"),
+    ],
 )
 def test_unusable_labels_are_refused(labels, cause):
     with pytest.raises(TfpmError, match=cause):
         Labelled(QUERIES, labels)
+
+
+def test_a_series_keeps_ids_that_are_numbers_and_its_name():
+    labels = pandas.DataFrame({"id": [1, 2], "not_tf": [1, 0]}).set_index("id")["not_tf"]
+    labelled = Labelled({"2": MAX, "1": HBB}, labels)
+    assert (labelled.labels, labelled.heading) == ([False, True], "not_tf")
+    assert Labelled([MAX, HBB], ["methylated", "unmethylated"]).heading == "methyl"

@@ -11,6 +11,7 @@ from conftest import DATA, QUERIES, STORED, TABLE, TFPM
 
 import tfpm_core
 from tfpm_core import Labelled, Recipe, TfpmError
+from tfpm_core.io.outputs import draft_folder
 
 
 def test_outputs_that_cannot_be_written(tfpm):
@@ -125,7 +126,7 @@ def test_an_input_is_protected_when_it_is_open_or_redirected(tfpm):
         ("-o /proc/self/fd/5 5>>log", "id\tlength"),
         ("-o link >>log", "id\tlength"),
         ("--gff3 /dev/stderr 2>>log", "##gff-version"),
-        ("--gff3 /dev/stderr >>log 2>&1", "##gff-version"),
+        ("--gff3 /dev/stderr >>log 2>&1", "id\tlength"),
     ],
 )
 def test_a_log_that_the_shell_opened_is_appended_to(tfpm, redirected, first_line):
@@ -156,3 +157,24 @@ def test_an_image_has_the_format_of_its_name(tfpm, name, start):
 def test_an_image_format_that_is_not_written_is_refused(tfpm):
     tfpm("report", STORED / "predictions.tsv", "--png", "s.gif").refused("end an image's name in")
     tfpm("evaluate", *TABLE, "--plot", "s.bmp").refused("end an image's name in")
+
+
+def test_a_reader_that_leaves_early_costs_no_file(tfpm):
+    shell('"$TFPM" predict "$QUERIES" -o out.tsv --tf-fasta - --gff3 r.gff3 | true')
+    assert sorted(os.listdir()) == ["out.tsv", "r.gff3"]
+
+
+def test_one_output_that_fails_keeps_all_the_old_ones(tfpm):
+    Path("plot.png").write_text("old")
+    tfpm("evaluate", *TABLE, "--plot", "plot.png", "-o", "/dev/full").refused("No space left")
+    outputs = ("--summary", "plot.png", "-o", "/dev/full")
+    tfpm("report", STORED / "predictions.tsv", *outputs).refused("No space left")
+    assert Path("plot.png").read_text() == "old"
+
+
+def test_a_file_that_is_saved_in_a_folder_during_the_job_stays(tmp_path):
+    (tmp_path / "old").touch()
+    with draft_folder(tmp_path) as folder:
+        (folder / "new").touch()
+        (tmp_path / "notes").touch()
+    assert sorted(os.listdir(tmp_path)) == ["new", "notes"]

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from tfpm_core import TfpmError
 from tfpm_core.features.table import read_features
-from tfpm_core.io.labels import labels_for, read_labels
+from tfpm_core.io.label_matching import labels_for
+from tfpm_core.io.labels import read_labels
 from tfpm_core.io.predictions import read_predictions
 
 
@@ -166,3 +167,8 @@ def test_a_prediction_that_is_cut_short_is_no_trimmed_one(tmp_path, last_cell):
     (tmp_path / "cut").write_text(text[: text.index(last_cell) + len(last_cell)])
     with pytest.raises(TfpmError, match=r"line 2: .* cut short"):
         read(tmp_path / "cut")
+
+
+def test_a_protein_called_total_above_another_is_a_protein(tmp_path):
+    (tmp_path / "features").write_text("id\tx\nTotal\t1\nb\t2\nMean\tn/a\n")
+    assert read_features(tmp_path / "features").ids == ["Total", "b"]

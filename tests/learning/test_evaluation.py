@@ -131,7 +131,7 @@ def test_the_task_follows_the_labels_heading_or_is_asked_for(tfpm):
     binders, tfs = measures(run("DNA binding")), measures(run("label"))
     assert (binders["seen_sensitivity"], "task_dbp" in binders) == (1, True)
     assert (tfs["seen_sensitivity"], "task_tf" in tfs) == (0.5, True)
-    run("dbp", "--task", "tf").refused("headed dbp, but the task is tf")
+    run("dbp", "--task", "tf").refused("of dbp, but the task is tf")
     run("nuclear").refused("say with --task")
     run("nuclear", "--task", "dbp").succeeded()
     run("label", "--task", "kinase").refused("answers dbp, tf, methyl, not kinase")

@@ -25,6 +25,7 @@ def test_measures_agree_with_scikit_learn(pairs):
 def test_a_perfect_score_on_few_proteins_is_not_certain():
     rows = Scored([True] * 12 + [False] * 3, [0.9] * 12 + [0.1] * 3).measures(np.arange(15))
     assert rows[0] == ("sensitivity", 1, pytest.approx(0.7575, abs=1e-4), 1)
+    assert [row.low for row in rows[3:6]] == pytest.approx([-0.123, 0.4385, 0.4385], abs=1e-3)
 
 
 def test_an_interval_is_a_95_percent_one():

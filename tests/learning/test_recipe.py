@@ -40,6 +40,7 @@ def test_numpy_values_and_single_numbers_become_plain_settings(tmp_path):
     [
         ({"c": "1"}, "--c must be a number"),
         ({"gamma": [1, 0]}, "--gamma must be above 0"),
+        ({"allow_leaks": "False"}, "allow_leaks must be True or False"),
         ({"seed": 1.5}, "--seed must be a whole number"),
         ({"seed": -1}, "--seed must be from 0"),
         ({"alphabet": 7}, "--alphabet must be one of 5, 8"),
@@ -60,6 +61,8 @@ def test_wrong_arguments_of_the_stages_are_named(tmp_path):
         train(TABLE[0], tmp_path / "m", task="tf")
     with pytest.raises(TfpmError, match="must be a Recipe"):
         evaluate(LABELLED, recipe={"c": 1})
+    with pytest.raises(TfpmError, match="--model or --threshold"):
+        evaluate(LABELLED, model="default", recipe=Recipe(threshold=0.9))
     with pytest.raises(TfpmError, match="--folds must be a whole number"):
         evaluate(LABELLED, folds="ten")
     with pytest.raises(TfpmError, match="--ranker must be one of"):
@@ -74,6 +77,7 @@ def test_wrong_arguments_of_the_stages_are_named(tmp_path):
         (Recipe(gap=0, group_homologs=False), False, ("svm", False, None)),
         (Recipe(c=1, threshold=0.3), False, ("svm", True, 0.3)),
         (Recipe(allow_leaks=True), False, ("svm", False, 0.5)),
+        (Recipe(allow_leaks=True, group_homologs=True), False, ("svm", True, 0.5)),
         (Recipe("forest"), False, ("forest", True, None)),
     ],
 )

@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,9 @@ from tfpm_core import (
 from tfpm_core.external import threads
 from tfpm_core.external.threads import Work
 from tfpm_core.learning.classifiers import fit
+from tfpm_core.learning.dataset import Dataset, FeatureSpace
 from tfpm_core.learning.loading import load_dataset, with_homology
+from tfpm_core.learning.metrics import Scored
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.records.residues import AMINO_ACIDS
 
@@ -193,14 +196,14 @@ def test_a_class_that_is_one_family_is_learned_but_not_cross_validated(tfpm):
 
 
 def test_any_word_names_the_columns_and_messages_through_every_stage(tfpm):
-    tfpm("train", *TABLE, "--task", "5mC-writer", "-o", "m.onnx").succeeded()
+    tfpm("train", *TABLE, "--task", "5mC-EC2.1", "-o", "m.onnx").succeeded()
     outcome = tfpm("predict", QUERIES, "--model", "m.onnx")
-    columns = ["id", "length", "status", "5mC-writer_probability", "5mC-writer_call", "note"]
+    columns = ["id", "length", "status", "5mC-EC2.1_probability", "5mC-EC2.1_call", "note"]
     assert list(outcome.rows[0]) == columns
-    assert "called 5mC-writer: 1" in outcome.err
+    assert "called 5mC-EC2.1: 1" in outcome.err
 
     rows = pickle.loads(pickle.dumps(predict({"MAX": PROTEINS["MAX"], "short": "MK"}, "m.onnx")))
-    assert pandas.DataFrame(rows)["5mC-writer_call"].fillna("").tolist() == ["yes", ""]
+    assert pandas.DataFrame(rows)["5mC-EC2.1_call"].fillna("").tolist() == ["yes", ""]
 
     Path("in.fa").write_text(QUERIES.read_text() + ">short\nMK\n")
     tfpm("split", "in.fa", "-o", "parts").succeeded()
@@ -208,7 +211,7 @@ def test_any_word_names_the_columns_and_messages_through_every_stage(tfpm):
     tfpm("merge", "in.fa", "1.tsv", "-o", "all.tsv").succeeded()
     assert Path("all.tsv").read_text() == tfpm("predict", "in.fa", "--model", "m.onnx").out
     page = tfpm("report", "all.tsv").succeeded().out
-    assert "<b>1</b> Called 5mC-writer" in page
+    assert "<b>1</b> Called 5mC-EC2.1" in page
     assert "DNA binders" not in page
 
 
@@ -233,3 +236,18 @@ def test_a_long_fit_logs_the_time_left(tfpm, monkeypatch):
     command = ("train", *TABLE, "--task", "tf", "-o", "m.onnx")
     assert "30 of 60 proteins aligned; about 1 min left" in tfpm(*command).err
     assert tfpm(*command, "--quiet").err == ""
+
+
+@pytest.mark.parametrize("classifier", ["svm", "forest"])
+def test_a_selection_does_not_flatter_the_scores_that_set_the_threshold(classifier):
+    """Among many columns of noise, some fit the labels by chance."""
+    recipe = Recipe(classifier, ranker="forest", top=12, search_folds=3)
+    noise = np.random.default_rng(0).normal(size=(60, 600))
+    space = FeatureSpace([f"x{n}" for n in range(600)])
+    data = Dataset(LABELLED.proteins, np.array(LABELLED.labels), np.arange(60), noise, space)
+
+    def held_out_auc(recipe):
+        return Scored(*fit(data, recipe, Work()).held_out()).performance().auc
+
+    assert held_out_auc(replace(recipe, group_homologs=False, threshold=0.5)) > 0.75
+    assert held_out_auc(recipe) < 0.68

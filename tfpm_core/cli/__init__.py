@@ -5,7 +5,6 @@ stage only inside `run`, so that `--help` and the other commands start quickly.
 """
 
 import argparse
-import errno
 import gc
 import logging
 import os
@@ -17,7 +16,7 @@ from importlib import import_module
 
 from tfpm_core import __version__
 from tfpm_core.cli.options import check_paths
-from tfpm_core.errors import TfpmError
+from tfpm_core.errors import ERRORS_OF_NO_ROOM, TfpmError
 
 COMMANDS = (
     "predict",
@@ -140,7 +139,7 @@ def _cause(error: Exception) -> str:
         return "out of memory"
     if not isinstance(error, OSError) or not error.strerror:
         return str(error)
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if error.errno in ERRORS_OF_NO_ROOM:
         return f"cannot write: {error.strerror}"
     return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
 

@@ -19,7 +19,7 @@ def add_arguments(parser: Parser) -> None:
         "--engine",
         choices=get_args(Engine),
         default="psiblast",
-        help="either also serves --fast with both engines (default: psiblast)",
+        help="the search to prepare for; `profile --fast` works with either (default: psiblast)",
     )
     parser.add_argument("--name", help="recorded in archives (default: the file's name)")
     parser.add_argument(

@@ -2,13 +2,9 @@
 
 from tfpm_core.cli import learning_options, options
 from tfpm_core.cli.options import Arguments, Parser
-from tfpm_core.errors import TfpmError
 
 SUMMARY = "measure a model on a test set, or a recipe by cross-validation"
 EXAMPLE = "proteins.fasta --labels labels.tsv -o measures.tsv"
-
-# These parts of a recipe shape the intervals, so they also apply to a finished model.
-_ALSO_FOR_A_MODEL = ("seed", "group_homologs")
 
 
 def add_arguments(parser: Parser) -> None:
@@ -42,10 +38,6 @@ def folds(text: str) -> int | str:
 def run(arguments: Arguments) -> None:
     from tfpm_core.learning.evaluation import evaluate
 
-    for field in learning_options.recipe_fields_given(arguments):
-        if arguments.model and field not in _ALSO_FOR_A_MODEL:
-            flag = "--" + field.replace("_", "-")
-            raise TfpmError(f"a model carries its own recipe: give --model or {flag}, not both")
     evaluate(
         learning_options.read_labelled(arguments),
         model=arguments.model,

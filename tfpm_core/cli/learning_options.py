@@ -61,6 +61,8 @@ def read_labelled(arguments: Arguments) -> "Labelled":
             unlisted=arguments.unlisted,
         )
     if all(two_files) and not any(with_table):
+        if arguments.label_column or arguments.unlisted:
+            raise TfpmError("--label-column and --unlisted go with --labels")
         return Labelled.from_fasta(*two_files)
     raise TfpmError("give either PROTEINS with --labels, or --positive with --negative")
 
@@ -94,7 +96,7 @@ def add_recipe(parser: Parser) -> None:
         ("--input-length", int, "N", "of the CNN; longer proteins go in windows (default: 1500)"),
         ("--learning-rate", float, "R", "of the CNN (default: 0.0001; the paper's text has 0.001)"),
         ("--epochs", int, "N", "most for the CNN, which stops early (default: 200)"),
-        ("--threshold", float, "P", "to call a positive (default: chosen for the best MCC)"),
+        ("--threshold", float, "P", "to call a positive (default: chosen by cross-validation)"),
         ("--seed", int, "N", "default: 0"),
     ):
         group.add_argument(flag, type=kind, metavar=metavar, help=text)
@@ -111,10 +113,6 @@ def numbers(text: str) -> list[float]:
     return [float(part) for part in text.split(",")]
 
 
-def recipe_fields_given(arguments: Arguments) -> list[str]:
-    names = [field.name for field in dataclasses.fields(Recipe)]
-    return [name for name in names if getattr(arguments, name) is not None]
-
-
 def read_recipe(arguments: Arguments) -> Recipe:
-    return Recipe(**{name: getattr(arguments, name) for name in recipe_fields_given(arguments)})
+    values = {field.name: getattr(arguments, field.name) for field in dataclasses.fields(Recipe)}
+    return Recipe(**{name: value for name, value in values.items() if value is not None})

@@ -1,15 +1,13 @@
 """Folders in which outside programs work, and the check that the disk did not fill under them."""
 
-import errno
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tfpm_core.errors import TfpmError
+from tfpm_core.errors import ERRORS_OF_NO_ROOM, TfpmError
 from tfpm_core.external.programs import ProgramError
 
-_ERRORS_OF_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # A disk that cannot take this much more has probably cut a program's output short.
 _BYTES_OF_ROOM = 256 * 1024
 
@@ -73,6 +71,6 @@ def _naming_a_full_disk(place: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in _ERRORS_OF_NO_ROOM:
+        if error.errno not in ERRORS_OF_NO_ROOM:
             raise
         raise NoRoomError(f"there is no room to write in {place}: {error.strerror}") from error

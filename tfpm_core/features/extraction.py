@@ -30,8 +30,8 @@ def extract_features(
     Args:
         proteins: Anything that `predict` reads.
         output: The table's file.
-        method: `rgdc`, or any of `aac`, `act` and `cct`. The default is those three if there are
-            profiles, and otherwise `rgdc`.
+        method: Any of `rgdc`, `composition`, `aac`, `act` and `cct`. The default is the last three
+            if there are profiles, and otherwise `rgdc`.
         profiles: An archive from `build_profiles`.
         alphabet: The number of groups of amino acids in `rgdc`. The default is 8.
         gap: The residues between the two of a pair in `rgdc`. The default is 3.

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import FeatureMethod, Matrix, Vector
-from tfpm_core.features.registry import columns_of, methods_among
+from tfpm_core.features.registry import columns_of, methods_among, recognise_methods
 from tfpm_core.io.ids import repeated
 from tfpm_core.io.outputs import text_output
-from tfpm_core.io.tables import cut_short, is_summary, parse_number, read_table, write_row
+from tfpm_core.io.tables import Row, cut_short, is_summary, parse_number, read_table, write_row
 from tfpm_core.records.prediction import as_text
 
 # `select` adds this to the names of a user's own columns. Ours show a selection by their gaps.
@@ -54,7 +54,7 @@ class FeatureTable:
     @cached_property
     def methods(self) -> list[FeatureMethod]:
         """What computes every column, or none if any is the user's own."""
-        return self.our_methods if set(self.columns) <= set(columns_of(self.our_methods)) else []
+        return recognise_methods(self.columns)
 
     @cached_property
     def is_empty(self) -> NDArray[np.bool_]:
@@ -70,14 +70,11 @@ def read_features(path: FilePath) -> FeatureTable:
         raise TfpmError(f"{table.name} repeats columns: {some_of(twice)}")
 
     ids, vectors = [], []
-    for row in table.rows:
+    for row in _without_summaries(table.rows):
         id_, *cells = row.cells
         where = f"{table.name}, line {row.line}"
         if not id_:
             raise TfpmError(f"{where}: there is no id")
-        if is_summary(id_):
-            log.info("%s: the row %s is taken for a summary, not a protein", where, id_)
-            continue
         if len(cells) < len(columns):
             raise cut_short(table, row)
         ids.append(as_text(id_))
@@ -105,6 +102,18 @@ def write_features(
             else:
                 cells = row_format % tuple(values.tolist())
             handle.write(f"{as_text(id_)}{cells}\n")
+
+
+def _without_summaries(rows: Iterable[Row]) -> Iterator[Row]:
+    """Leave out rows such as "Total" at the end. Above a protein, such a row is a protein too."""
+    held_back = []
+    for row in rows:
+        held_back.append(row)
+        if not is_summary(row.cells[0]):
+            yield from held_back
+            held_back = []
+    for row in held_back:
+        log.warning("the last row, %s, is taken for a summary and not a protein", row.cells[0])
 
 
 def _usual_spelling(heading: str) -> str:

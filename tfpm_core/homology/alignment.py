@@ -42,6 +42,10 @@ class Targets:
         results = _ALIGNER.align(_standard(query), self._database, overflow="simple", end=count)
         return np.minimum([result.score for result in results], _HIGHEST_SCORE).astype(np.uint16)
 
+    def significance(self, query: str, scores: RawScores) -> Bits:
+        """Return the `significance` of a query's `scores`, as one row."""
+        return significance(scores[np.newaxis], lengths_of([query]), self.lengths[: len(scores)])
+
     def reversed_score(self, query: str, target: int) -> int:
         """Return the score with a target read backwards, which composition alone would give."""
         (result,) = _ALIGNER.align(_standard(query)[::-1], self._database.extract([target]))

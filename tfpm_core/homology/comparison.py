@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tfpm_core.errors import TfpmError
 from tfpm_core.external.threads import Work, map_in_order, with_progress
 from tfpm_core.homology.alignment import Bits, RawScores, Targets, lengths_of, significance
-
-Indices = NDArray[np.intp]
+from tfpm_core.records.arrays import Indices
 
 # The scores of all pairs take two bytes each: 1.8 GB at this size, and about an hour of a core.
 MOST_PROTEINS = 30_000

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tfpm_core.homology.alignment import Bits
-
-Labels = NDArray[np.bool_]
+from tfpm_core.records.arrays import Labels
 
 # One column compares each class's best hit, and the other the mean of its best three.
 HITS_AVERAGED = (1, 3)

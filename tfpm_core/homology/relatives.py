@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tfpm_core.homology.alignment import RawScores, Targets, lengths_of, self_scores, significance
-from tfpm_core.homology.comparison import AllPairs, Indices
+from tfpm_core.homology.comparison import AllPairs
+from tfpm_core.records.arrays import Indices
 
 # A pair is related only if a search of the whole set would give it at most this E-value.
 _LARGEST_E_VALUE = 0.05
@@ -70,7 +71,7 @@ class Hits:
         self._finder, self._query = finder, query
         lengths = finder.targets.lengths[: len(scores)]
         self._shorter = np.minimum(lengths, len(query))
-        (bits,) = significance(scores[np.newaxis], lengths_of([query]), lengths)
+        (bits,) = finder.targets.significance(query, scores)
         self._spare_bits = bits - finder.least_bits
         self._spare_bits -= np.interp(self._shorter, _LENGTHS, _EXTRA_BITS)
         best_possible = np.minimum(finder.self_scores[: len(scores)], self_scores([query]))

@@ -13,11 +13,15 @@ Reader = Callable[[Iterable[str], str], Iterator[RawRecord]]
 
 
 class InputFormat(NamedTuple):
-    """A format. One that has no reader is listed so that its refusal can name it."""
+    """A format. One that has no reader is listed so that its refusal can name it.
+
+    A file that `holds_sequences` is never replaced by a table.
+    """
 
     name: str
     starts: tuple[str, ...]
     read: Reader | None = None
+    holds_sequences: bool = True
 
 
 FASTA = InputFormat("FASTA", (">",), read_fasta)
@@ -27,9 +31,14 @@ INPUT_FORMATS = [
     InputFormat("GenBank", ("LOCUS ",)),
     InputFormat("UniProt or EMBL text", ("ID   ",)),
     InputFormat("a Clustal alignment", ("CLUSTAL",)),
-    InputFormat("GFF", ("##gff-version",)),
-    InputFormat("a web page", ("<!DOCTYPE", "<html")),
+    InputFormat("GFF", ("##gff-version",), holds_sequences=False),
+    InputFormat("a web page", ("<!DOCTYPE", "<html"), holds_sequences=False),
 ]
+
+
+def format_starting_with(line: str) -> InputFormat | None:
+    text = line.lstrip()
+    return next((one for one in INPUT_FORMATS if text.startswith(one.starts)), None)
 
 
 def read_records(lines: Iterable[str], name: str) -> Iterator[RawRecord]:
@@ -40,7 +49,7 @@ def read_records(lines: Iterable[str], name: str) -> Iterator[RawRecord]:
     for line in rest:
         opening.append(line)
         text = line.strip().lstrip("\ufeff")
-        found = next((one for one in INPUT_FORMATS if text.startswith(one.starts)), None)
+        found = format_starting_with(text)
         if found or (text and not text.startswith(COMMENT_MARKS)):
             break
     # FASTA is the one format in which a title may come first.

@@ -11,12 +11,11 @@ from itertools import islice
 
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
+from tfpm_core.io.formats import format_starting_with
 from tfpm_core.io.outputs import check_writable, descriptor_of, is_stream
 from tfpm_core.io.text import is_standard_stream, read_lines
 
 _STANDARD_INPUT = 0
-# How a record starts in FASTA, GenBank, EMBL and FASTQ.
-_RECORD_STARTS = (">", "LOCUS ", "ID   ", "@")
 # Comments or a title may stand above the first record.
 _LINES_SAMPLED = 50
 
@@ -84,7 +83,8 @@ def _collide(first: FilePath, second: FilePath) -> bool:
     one, other = _status_of_output(first), _status_of_output(second)
     if one and other:
         return os.path.samestat(one, other)
-    return os.path.realpath(first) == os.path.realpath(second) != os.devnull
+    place = os.path.realpath(first)
+    return place == os.path.realpath(second) and place != os.devnull
 
 
 def _holds_sequences(path: FilePath) -> bool:
@@ -92,9 +92,9 @@ def _holds_sequences(path: FilePath) -> bool:
         return False
     try:
         for line in islice(read_lines(path), _LINES_SAMPLED):
-            if line.lstrip().startswith(_RECORD_STARTS):
-                return True
-            if "\t" in line or line.startswith("<!DOCTYPE"):  # A table or a page from a past run.
+            if found := format_starting_with(line):
+                return found.holds_sequences
+            if "\t" in line:  # It is a table.
                 return False
     except TfpmError:  # It is not text: an image, a model or an archive.
         return False

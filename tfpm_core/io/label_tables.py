@@ -1,5 +1,6 @@
 """Read a table of ids and labels, as people type it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tfpm_core.arguments import FilePath
@@ -15,6 +16,7 @@ from tfpm_core.io.tables import (
     read_rows,
 )
 from tfpm_core.io.text import display_name
+from tfpm_core.records.tasks import TASKS
 
 
 class LabelRow(NamedTuple):
@@ -25,11 +27,26 @@ class LabelRow(NamedTuple):
 
 
 class LabelTable(NamedTuple):
-    """Labels by id. `heading` is that of their column, if it has one."""
+    """Labels by id.
+
+    Attributes:
+        heading: What the labels say a positive is: their column's heading or, where that names
+            nothing, the class that their own words name.
+        titles: The first cells of the lines above the table.
+    """
 
     name: str
     rows: list[LabelRow]
     heading: str | None = None
+    titles: tuple[str, ...] = ()
+
+
+class LabelCell(NamedTuple):
+    """A label as it was written. `where` places it for a message."""
+
+    id: str
+    text: str
+    where: str
 
 
 class _Columns(NamedTuple):
@@ -57,21 +74,35 @@ def read_label_table(path: FilePath, column: str | None, task: str | None) -> La
     while body and is_summary(_cell(body[-1], columns.ids)):
         body.pop()
 
-    cells = ["1" if columns.labels is None else _cell(row, columns.labels) for row in body]
-    words = [label_word(cell) for cell in cells]
-    meaning = label_words.meanings(words, task)
-    labels = []
-    for row, cell, word in zip(body, cells, words, strict=True):
+    cells = []
+    for row in body:
+        where = f"{name}, line {row.line}"
         # An id may have been pasted as a whole FASTA header.
         id_words = _cell(row, columns.ids).lstrip(">").split()
         if not id_words:
-            raise TfpmError(f"{name}, line {row.line}: there is no id")
+            raise TfpmError(f"{where}: there is no id")
+        text = "1" if columns.labels is None else _cell(row, columns.labels)
+        cells.append(LabelCell(id_words[0], text, where))
+    titles = tuple(_cell(row, columns.ids) for row in rows[: columns.first_row])
+    return interpret(cells, name, columns.heading, task)._replace(titles=titles)
+
+
+def interpret(
+    cells: list[LabelCell], name: str, heading: str | None, task: str | None
+) -> LabelTable:
+    """Read a whole column of labels, whether it is from a file or from Python."""
+    words = [label_word(cell.text) for cell in cells]
+    meaning = label_words.meanings(words, task)
+    rows = []
+    for cell, word in zip(cells, words, strict=True):
         if word not in meaning:
-            problem = f"{cell!r} is not a label" if cell else f"{id_words[0]} has no label"
-            raise TfpmError(f"{name}, line {row.line}: {problem}; {HOW_TO_LABEL}")
-        labels.append(LabelRow(id_words[0], meaning[word]))
-    label_words.refuse_more_than_two_classes(set(words), name)
-    return LabelTable(name, labels, columns.heading)
+            problem = f"{cell.text!r} is not a label" if cell.text else f"{cell.id} has no label"
+            raise TfpmError(f"{cell.where}: {problem}; {HOW_TO_LABEL}")
+        rows.append(LabelRow(cell.id, meaning[word]))
+    named_by_words = label_words.class_in_words(set(words), name)
+    if named_by_words and not label_words.class_in_heading(heading or ""):
+        heading = named_by_words
+    return LabelTable(name, rows, heading)
 
 
 def _cell(row: Row, position: int) -> str:
@@ -91,62 +122,69 @@ def _is_comment(row: Row) -> bool:
 
 
 def _find_columns(rows: list[Row], name: str, column: str | None, task: str | None) -> _Columns:
-    sample = rows[:LINES_SAMPLED]
-    for index, row in enumerate(sample):
-        headings = [plain_heading(cell) for cell in row.cells]
-        ids = next((headings.index(word) for word in ID_HEADINGS if word in headings), None)
-        if ids is not None and len(_filled(row)) > 1:
-            others = [position for position in _filled(row) if position != ids]
-            labels = _choose_column(row, others, name, column, task)
+    meaning = label_words.meanings((label_word(row.cells[-1]) for row in rows), task)
+    for index, row in enumerate(rows[:LINES_SAMPLED]):
+        filled = _filled(row)
+        if len(filled) < 2:
+            continue
+        if _is_header(row, rows[index + 1 :], column):
+            headings = [plain_heading(cell) for cell in row.cells]
+            ids = next(
+                (headings.index(word) for word in ID_HEADINGS if word in headings), filled[0]
+            )
+            labels = _choose_column(row, [at for at in filled if at != ids], name, column, task)
             return _Columns(index + 1, ids, labels, row.cells[labels])
+        if len(filled) == 2 and label_word(row.cells[filled[1]]) in meaning and column is None:
+            ids, labels = filled
+            heading = _cell(rows[index - 1], labels) if index else ""
+            return _Columns(index, ids, labels, heading or None)
 
+    if column is not None:
+        raise TfpmError(f"{name} has no header with a column {column}")
     if rows and all(len(_filled(row)) == 1 for row in rows):
         (ids,) = _filled(rows[-1])
         has_header = plain_heading(_cell(rows[0], ids)) in ID_HEADINGS
         return _Columns(int(has_header), ids, labels=None)
-
-    meaning = label_words.meanings((label_word(row.cells[-1]) for row in rows), task)
-    for index, row in enumerate(sample):
-        if len(_filled(row)) == 2 and label_word(row.cells[_filled(row)[1]]) in meaning:
-            return _columns_from_first_row(sample, index)
     raise TfpmError(
         f"{name} is not a table of labels: it needs two columns, an id and 1 or 0, "
         "or a header that names them `id` and `label`"
     )
 
 
-def _columns_from_first_row(rows: list[Row], index: int) -> _Columns:
-    """Place the columns by the first row that ends in a label, where no heading names the ids."""
-    ids, labels = _filled(rows[index])
-    cell = rows[index].cells[labels]
-    words_below = {label_word(_cell(row, labels)) for row in rows[index + 1 :]}
+def _is_header(row: Row, rows_below: list[Row], column: str | None) -> bool:
+    if any(label_word(cell) in ("0", "1", "-1", "yes", "no") for cell in row.cells):
+        return False
+    names = (*ID_HEADINGS, "label", "labels", "class", plain_heading(column or "id"))
+    if any(plain_heading(cell) in names for cell in row.cells):
+        return True
     # "TF" may be a label, but above nothing but ones and zeros it is a heading.
-    if label_words.task_of_heading(cell) and words_below <= {"0", "1", "na"}:
-        return _Columns(index + 1, ids, labels, cell)
-    heading = _cell(rows[index - 1], labels) if index else ""
-    return _Columns(index, ids, labels, heading or None)
+    return any(
+        label_words.task_of_heading(row.cells[position])
+        and {label_word(_cell(below, position)) for below in rows_below} <= {"0", "1", "na"}
+        for position in _filled(row)[1:]
+    )
 
 
 def _choose_column(
     header: Row, positions: list[int], name: str, column: str | None, task: str | None
 ) -> int:
-    heading_at = {position: header.cells[position] for position in positions}
-    if column is not None:
-        found = [at for at in positions if plain_heading(heading_at[at]) == plain_heading(column)]
-    else:
-        of_task = [
-            at for at in positions if task and label_words.heading_names(heading_at[at], task)
+    def headed(is_wanted: Callable[[str], object]) -> list[int]:
+        return [
+            position for position in positions if is_wanted(plain_heading(header.cells[position]))
         ]
-        called_label = [at for at in positions if plain_heading(heading_at[at]) == "label"]
-        likely = [at for at in positions if _heads_labels(heading_at[at])]
-        found = of_task or called_label or likely or positions
+
+    if column is not None:
+        found = headed(lambda heading: heading == plain_heading(column))
+    else:
+        found = headed(lambda heading: task and label_words.heading_names(heading, task))
+        found = found or headed(lambda heading: heading == "label")
+        # For a user's own task, a column that is headed with another task is no likelier than any.
+        if not found and (task is None or task.lower() in TASKS):
+            found = headed(
+                lambda one: one in PLAIN_LABEL_HEADINGS or label_words.task_of_heading(one)
+            )
+        found = found or headed(lambda heading: heading in PLAIN_LABEL_HEADINGS) or positions
     if len(found) != 1:
-        choices = some_of((heading_at[at] for at in found or positions), shown=10)
+        choices = some_of((header.cells[position] for position in found or positions), shown=10)
         raise TfpmError(f"say with --label-column which column of {name} to use: {choices}")
     return found[0]
-
-
-def _heads_labels(heading: str) -> bool:
-    return plain_heading(heading) in PLAIN_LABEL_HEADINGS or bool(
-        label_words.task_of_heading(heading)
-    )

@@ -56,14 +56,26 @@ def meanings(words: Iterable[str] = (), task: str | None = None) -> dict[str, bo
     }
 
 
-def refuse_more_than_two_classes(words: set[str], table_name: str) -> None:
-    """Refuse words that are each a label, but that together make three classes."""
-    tasks = {task_of_heading(re.sub("^(non|not)", "", word)) for word in words} - {None}
-    if len(tasks) > 1:
-        names = " and ".join(sorted(task.name for task in tasks if task))
-        raise TfpmError(f"{table_name} has both {names}: use 1 and 0 for two classes")
+def class_in_words(words: set[str], table_name: str) -> str | None:
+    """Return the class that labels such as `TF` and `non-TF` name. Ones and zeros name none.
+
+    Raises:
+        TfpmError: The words are each a label, but together they make three classes.
+    """
+    classes = set()
+    for word in words.difference(_POSITIVE, _NEGATIVE, _LEFT_OUT):
+        is_negation = word.startswith(_NEGATIONS) and not any(
+            no + word in words for no in _NEGATIONS
+        )
+        name = word[len("non") :] if is_negation else word
+        declared = task_of_heading(name)
+        classes.add(declared.name if declared else name)
     if {"0", "-1"} <= words:
-        raise TfpmError(f"{table_name} has both 0 and -1: use 1 and 0 for two classes")
+        classes = {"0", "-1"}
+    if len(classes) > 1:
+        names = " and ".join(sorted(classes))
+        raise TfpmError(f"{table_name} has both {names}: use 1 and 0 for two classes")
+    return classes.pop() if classes else None
 
 
 def class_in_heading(heading: str) -> str | None:

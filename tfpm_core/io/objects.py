@@ -19,7 +19,7 @@ NAME = "the input"
 _FILE_NAME = re.compile(
     r"(?i)[\w .-]*[/\\].*|.*\.(fasta|fas|fa|faa|fna|fsa|mfa|aa|pep|prot?|seq|txt|gz|bz2|xz|zst)"
 )
-# No file system allows a longer name, so longer text need not be looked up.
+# No file system allows a longer name, so longer text need not be matched.
 _LONGEST_FILE_NAME = 255
 _BIOPYTHONS_MISSING_ID = "<unknown id>"
 
@@ -56,8 +56,10 @@ def read_objects(source: Any) -> Iterator[RawRecord]:
 def has_ids(source: Any) -> bool:
     """Tell whether `source.items()` gives values by their ids."""
     if is_instance(source, "pandas", "Series"):
-        # An index that only counts the rows names nothing.
-        return not is_instance(source.index, "pandas", "RangeIndex")
+        # The index that pandas gives by default only counts the rows.
+        index = source.index
+        is_default = is_instance(index, "pandas", "RangeIndex") and index.name is None
+        return not (is_default and (index.start, index.step) == (0, 1))
     return isinstance(source, Mapping)
 
 
@@ -127,9 +129,8 @@ def _sequence_of(item: object) -> str:
 
 def _names_a_file(text: str) -> bool:
     text = text.strip()
-    if len(text) > _LONGEST_FILE_NAME:
-        return os.path.isfile(text)
-    return bool(_FILE_NAME.fullmatch(text)) or os.path.isfile(text)
+    looks_like_one = len(text) <= _LONGEST_FILE_NAME and _FILE_NAME.fullmatch(text)
+    return bool(looks_like_one) or os.path.isfile(text)
 
 
 def _is_header(item: object) -> bool:

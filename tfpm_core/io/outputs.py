@@ -11,9 +11,9 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
 from tfpm_core.arguments import FilePath, file_path
 from tfpm_core.errors import TfpmError
@@ -55,29 +55,67 @@ def check_writable(path: FilePath) -> None:
     _scratch_for_file(path).cleanup()
 
 
+class Drafts:
+    """A job's outputs. All take their places if the `with` block succeeds, or else none does."""
+
+    def __init__(self) -> None:
+        self._scratch_folders = ExitStack()
+        self._open_files = ExitStack()
+        self._output_of_draft: dict[Path, FilePath] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        with self._scratch_folders:
+            # Closing comes first, so that a full disk shows before any file is replaced.
+            self._open_files.close()
+            if error_type is None:
+                self._deliver()
+
+    def file(self, path: FilePath) -> Path:
+        """Give a file to write, which is to become `path`."""
+        scratch = self._scratch_folders.enter_context(_scratch_for_file(path))
+        # The draft keeps the ending, by which writers choose a compression or an image format.
+        written = Path(scratch, "draft" + Path(path).suffix)
+        self._output_of_draft[written] = path
+        return written
+
+    def text(self, path: FilePath) -> TextIO:
+        """Give an open file for UTF-8 text, compressed if the name ends in .gz or the like."""
+        from xopen import xopen
+
+        handle = xopen(self.file(path), "wt", encoding="utf-8", newline="\n", threads=0)
+        return self._open_files.enter_context(handle)
+
+    def _deliver(self) -> None:
+        streams = {draft: path for draft, path in self._output_of_draft.items() if is_stream(path)}
+        reader_left = None
+        for written, path in streams.items():
+            try:
+                _send(written, path)
+            except BrokenPipeError as error:
+                # A reader such as `head` has all that it wants, which must not cost the files.
+                reader_left = error
+        for written, path in self._output_of_draft.items():
+            if written not in streams:
+                _replace(written, Path(os.path.realpath(path)))
+        if reader_left:
+            raise reader_left
+
+
 @contextmanager
 def draft(path: FilePath) -> Iterator[Path]:
     """Give a file to write, which becomes `path` only if the block succeeds."""
-    with _scratch_for_file(path) as scratch:
-        # The draft keeps the ending, by which writers choose a compression or an image format.
-        written = Path(scratch, "draft" + Path(path).suffix)
-        yield written
-        if is_stream(path):
-            _send(written, path)
-        else:
-            _replace(written, Path(os.path.realpath(path)))
+    with Drafts() as drafts:
+        yield drafts.file(path)
 
 
 @contextmanager
 def text_output(path: FilePath) -> Iterator[TextIO]:
-    """Write UTF-8 text through a draft, compressed if the name ends in .gz or the like."""
-    from xopen import xopen
-
-    with (
-        draft(path) as written,
-        xopen(written, "wt", encoding="utf-8", newline="\n", threads=0) as handle,
-    ):
-        yield handle
+    """Give an open text file, which becomes `path` only if the block succeeds."""
+    with Drafts() as drafts:
+        yield drafts.text(path)
 
 
 def folder_contents(folder: FilePath) -> list[Path]:
@@ -100,6 +138,8 @@ def draft_folder(path: FilePath) -> Iterator[Path]:
     """
     target = Path(os.path.realpath(file_path("the output", path)))
     exists = target.is_dir()
+    # What someone saves there during the job was not checked, and so must stay.
+    outdated = folder_contents(target)
     with _scratch_in(target if exists else target.parent, path) as scratch:
         written = Path(scratch, "draft")
         written.mkdir()
@@ -109,10 +149,18 @@ def draft_folder(path: FilePath) -> Iterator[Path]:
             return
         replaced = Path(scratch, "replaced")
         replaced.mkdir()
-        for old in folder_contents(target):
-            old.rename(replaced / old.name)
-        for new in list(written.iterdir()):
-            new.rename(target / new.name)
+        moves = {old: replaced / old.name for old in outdated if os.path.lexists(old)}
+        moves |= {new: target / new.name for new in written.iterdir()}
+        _move_all(moves)
+
+
+def _move_all(destination_of: dict[Path, Path]) -> None:
+    """Move files in order. If that fails or is interrupted, put back those that were moved."""
+    with ExitStack() as undo:
+        for source, destination in destination_of.items():
+            source.rename(destination)
+            undo.callback(destination.rename, source)
+        undo.pop_all()
 
 
 def _scratch_for_file(path: FilePath) -> "tempfile.TemporaryDirectory[str]":

@@ -152,6 +152,13 @@ class _Member(NamedTuple):
     record: _Record
 
 
+class _Relative(NamedTuple):
+    """A member that may be related to another, and its sequence's place among the targets."""
+
+    target: int
+    member: _Member
+
+
 def _audit_relatives(sets: dict[str, Labelled], work: Work) -> list[Finding]:
     """List each protein that has a relative, with its closest. Copies are listed elsewhere."""
     members = [
@@ -173,7 +180,12 @@ def _audit_relatives(sets: dict[str, Labelled], work: Work) -> list[Finding]:
     cases: dict[str, list[str]] = defaultdict(list)
     for member, place in zip(members, pairs.places.tolist(), strict=True):
         hits = finder.hits(member.sequence, pairs.scores[place])
-        others = [(at, one) for at in hits.candidates if at != place for one in members_at[at]]
+        others = [
+            _Relative(target, other)
+            for target in hits.candidates
+            if target != place
+            for other in members_at[target]
+        ]
         for check, closest in _closest_relatives(member, others, hits).items():
             cases[check].append(f"{member.record.id} ~ {closest.record.id}")
 
@@ -183,10 +195,8 @@ def _audit_relatives(sets: dict[str, Labelled], work: Work) -> list[Finding]:
     return [_finding(check, cases[check]) for check in checks]
 
 
-def _closest_relatives(
-    member: _Member, others: list[tuple[int, _Member]], hits: Hits
-) -> dict[str, _Member]:
-    """Return, by check, the first of the `others` that is a case of it. Each has its target."""
+def _closest_relatives(member: _Member, others: list[_Relative], hits: Hits) -> dict[str, _Member]:
+    """Return, by check, the first of the `others` that is a case of it."""
     closest: dict[str, _Member] = {}
     for target, other in others:
         kind = "near_copies" if hits.is_near_copy[target] else "homologs"

@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from tfpm_core.features.method import Matrix
-from tfpm_core.learning.folds import Labels
 from tfpm_core.learning.metrics import Numbers, Scored
+from tfpm_core.records.arrays import Labels
 from tfpm_core.records.prediction import PROBABILITY_DIGITS
 
 # A threshold whose MCC is within this many standard errors of the best is as good.
@@ -58,6 +58,8 @@ def choose_threshold(labels: Labels, probabilities: Numbers) -> float:
     >>> choose_threshold(np.array([0, 0, 0, 1], bool), np.array([0.01, 0.02, 0.1, 0.3]))
     0.2
     """
+    # A call follows the probability as the table shows it.
+    probabilities = probabilities.round(PROBABILITY_DIGITS)
     distinct = np.unique(probabilities)[::-1]
     if len(distinct) == 1:
         return 0.5
@@ -73,5 +75,5 @@ def choose_threshold(labels: Labels, probabilities: Numbers) -> float:
     standard_error = 1 / np.sqrt(positives + negatives)
     good = np.flatnonzero(mccs >= mccs.max() - _STANDARD_ERRORS * standard_error)
     chosen = good[np.abs(called[good] - positives).argmin()]
-    between_scores = (distinct[chosen] + distinct[chosen + 1]) / 2
-    return round(float(between_scores), PROBABILITY_DIGITS)
+    lowest_called, highest_not_called = distinct[chosen], distinct[chosen + 1]
+    return round(float(lowest_called + highest_not_called) / 2, PROBABILITY_DIGITS + 1)

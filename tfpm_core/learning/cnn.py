@@ -14,13 +14,14 @@ from tfpm_core.errors import TfpmError
 from tfpm_core.external.threads import Work, with_progress
 from tfpm_core.learning.dataset import Dataset
 from tfpm_core.learning.fitted import Fitted, HeldOut
-from tfpm_core.learning.folds import Fold, Indices, folds_that_fit, grouped_folds
+from tfpm_core.learning.folds import Fold, folds_that_fit, grouped_folds
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.models.card import ProfileInput
 from tfpm_core.models.model import Model
 from tfpm_core.models.saving import OPSET, store_at_half_precision
 from tfpm_core.prediction.on_profiles import best_window, windows_of
+from tfpm_core.records.arrays import Indices
 from tfpm_core.records.residues import AMINO_ACIDS
 
 # TensorFlow then prints only its errors.
@@ -140,7 +141,8 @@ def train_member(
         validation_data=_batches(windows, data, fold.test, seed=0),
         shuffle=False,
         epochs=recipe.epochs,
-        # These schedules are the paper's.
+        # As in the paper's code, training ends after 10 epochs with no gain, and the learning rate
+        # falls after 5.
         callbacks=[
             keras.callbacks.EarlyStopping(patience=10, restore_best_weights=True),
             keras.callbacks.ReduceLROnPlateau(factor=0.8, patience=5, cooldown=5, min_lr=1e-5),

@@ -11,11 +11,12 @@ from tfpm_core.homology.comparison import AllPairs
 from tfpm_core.homology.evidence import nearest_label
 from tfpm_core.learning.classifiers import fit
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.folds import Fold, Labels
+from tfpm_core.learning.folds import Fold
 from tfpm_core.learning.grid_search import MOST_SEARCHED, decisions
 from tfpm_core.learning.metrics import Scored
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.svm import grid_for
+from tfpm_core.records.arrays import Labels
 
 _FOLDS_WORTH_A_WARNING = 50
 # Each fit holds its own copies of the features, which take 0.7 GB for 20,000 proteins.
@@ -36,7 +37,7 @@ def cross_validate(data: Dataset, recipe: Recipe, folds: Sequence[Fold], work: W
     def score(fold: Fold) -> None:
         fitted = fit(data.take(fold.train), recipe, Work(work.threads))
         scores[fold.test] = fitted.probabilities(data.take(fold.test))
-        calls[fold.test] = scores[fold.test] >= fitted.threshold
+        calls[fold.test] = fitted.calls(scores[fold.test])
 
     for _ in with_progress(
         map_in_order(score, folds, side_by_side), "folds", work.progress, len(folds)

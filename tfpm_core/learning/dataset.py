@@ -1,20 +1,14 @@
 """Labelled proteins as the arrays that a recipe learns from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from tfpm_core.features.method import FeatureMethod, Matrix
 from tfpm_core.homology.comparison import AllPairs
-from tfpm_core.learning.folds import (
-    Fold,
-    Indices,
-    Labels,
-    equalised,
-    folds_that_fit,
-    grouped_folds,
-    plain_folds,
-)
+from tfpm_core.learning.folds import Fold, equalised, folds_that_fit, grouped_folds, plain_folds
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.profiles.profile import Profile
+from tfpm_core.records.arrays import Indices, Labels
 from tfpm_core.records.protein import Protein
 from tfpm_core.records.provenance import Provenance
 
@@ -28,12 +22,14 @@ class FeatureSpace:
         methods: What computes them, or none if any is the user's own.
         candidates: Sets of columns, by position, among which the search chooses one.
         selected: Whether they were chosen beforehand, by a step that saw the labels.
+        select_again: If the recipe selected the candidate, this selects anew from other proteins.
     """
 
     columns: list[str] = field(default_factory=list)
     methods: list[FeatureMethod] = field(default_factory=list)
     candidates: list[list[int]] = field(default_factory=list)
     selected: bool = False
+    select_again: Callable[["Dataset"], list[int]] | None = None
 
 
 @dataclass(frozen=True)
@@ -73,12 +69,21 @@ class Dataset:
             pairs=self.pairs.take(rows) if self.pairs else None,
         )
 
-    def inner_folds(self, recipe: Recipe) -> list[Fold]:
-        """Return the folds on which a classifier makes its choices, for all of the repeats."""
+    def values_for(self, fold: Fold, positions: list[int]) -> Matrix:
+        """Return these columns or, if a selection chose them, those that the fold's own chooses.
+
+        Columns that were chosen with the fold's test proteins would flatter their scores.
+        """
+        if self.space.select_again:
+            positions = self.space.select_again(self.take(fold.train))
+        return self.values[:, positions]
+
+    def inner_folds(self, recipe: Recipe, repeats: int = 1) -> list[Fold]:
+        """Return the folds on which a classifier makes its choices."""
         count = folds_that_fit(recipe.search_folds, self.labels, self.groups)
-        if recipe.allow_leaks:
-            return plain_folds(self.labels, count, recipe.seed, recipe.search_repeats)
-        folds = grouped_folds(self.labels, self.groups, count, recipe.seed, recipe.search_repeats)
+        if recipe.allow_leaks and not recipe.group_homologs:
+            return plain_folds(self.labels, count, recipe.seed, repeats)
+        folds = grouped_folds(self.labels, self.groups, count, recipe.seed, repeats)
         if recipe.group_homologs:
             return equalised(folds, self.labels, self.groups, recipe.seed)
         return folds

@@ -8,12 +8,13 @@ import onnx
 
 from tfpm_core.features.registry import specification_of
 from tfpm_core.learning.dataset import Dataset
-from tfpm_core.learning.folds import Labels
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import PAPERS_THRESHOLD
 from tfpm_core.models.card import FeatureInput, ModelInput
 from tfpm_core.models.model import Model
 from tfpm_core.prediction.on_features import probability_of
+from tfpm_core.records.arrays import Labels
+from tfpm_core.records.prediction import PROBABILITY_DIGITS
 
 
 class HeldOut(NamedTuple):
@@ -39,6 +40,10 @@ class Fitted(ABC):
     chosen: dict[str, int | float]
     reverses_ranking: bool = False
     threshold: float = PAPERS_THRESHOLD
+
+    def calls(self, probabilities: Numbers) -> Labels:
+        """Return which are positives. As in `predict`, the probabilities are rounded first."""
+        return probabilities.round(PROBABILITY_DIGITS) >= self.threshold
 
     @abstractmethod
     def held_out(self) -> HeldOut:

@@ -4,14 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.model_selection import RepeatedKFold, StratifiedGroupKFold
 
 from tfpm_core.errors import TfpmError
-
-Indices = NDArray[np.intp]
-# True for a positive.
-Labels = NDArray[np.bool_]
+from tfpm_core.records.arrays import Indices, Labels
 
 
 class Fold(NamedTuple):

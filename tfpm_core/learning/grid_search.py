@@ -12,8 +12,9 @@ from sklearn.svm import SVC
 
 from tfpm_core.external.threads import map_in_order
 from tfpm_core.features.method import Matrix
-from tfpm_core.learning.folds import Fold, Labels
+from tfpm_core.learning.folds import Fold
 from tfpm_core.learning.metrics import Numbers
+from tfpm_core.records.arrays import Labels
 
 # Settings are searched on a sample of at most this many proteins. Each thread holds about four
 # matrices of their pairs, which take 128 MB each.

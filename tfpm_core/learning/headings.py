@@ -17,8 +17,8 @@ def check_heading(heading: str | None, task: Task) -> None:
     named = task_of_heading(heading)
     if named and task.name in TASKS:
         raise TfpmError(
-            f"the labels are headed {heading}, but the task is {task.name}: "
-            f"give --task {named.name}, or head them `label`"
+            f"the labels are of {heading}, but the task is {task.name}: "
+            f"give --task {named.name}, or use 1 and 0 under the heading `label`"
         )
 
 
@@ -29,7 +29,7 @@ def task_from_heading(heading: str | None) -> Task:
     named = task_of_heading(heading)
     if named is None:
         raise TfpmError(
-            f"the labels are headed {heading}: say with --task which of the model's answers they "
+            f"the labels are of {heading}: say with --task which of the model's answers they "
             f"are for ({', '.join(TASKS)})"
         )
     return named

@@ -6,7 +6,7 @@ from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import Matrix
 from tfpm_core.io.ids import repeated
 from tfpm_core.io.labels import Labelled
-from tfpm_core.learning.folds import Labels
+from tfpm_core.records.arrays import Labels
 
 _HEADINGS_OF_LABELS = ("label", "labels")
 

@@ -18,7 +18,7 @@ from tfpm_core.homology.comparison import align_all_pairs
 from tfpm_core.homology.relatives import find_groups, identical_groups
 from tfpm_core.io.labels import Labelled
 from tfpm_core.learning.dataset import Dataset, FeatureSpace
-from tfpm_core.learning.folds import Labels, fewest_groups
+from tfpm_core.learning.folds import fewest_groups
 from tfpm_core.learning.leaks import (
     refuse_conflicts,
     refuse_labels_as_features,
@@ -28,6 +28,7 @@ from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.stacked import FEATURE_METHODS
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.profiles.archive import ProfileArchive, open_archive
+from tfpm_core.records.arrays import Labels
 from tfpm_core.records.choices import ALPHABETS
 from tfpm_core.records.protein import Protein
 

@@ -106,18 +106,21 @@ class Scored:
     def measures(self, groups: NDArray[np.intp], seed: int = 0) -> list[Measure]:
         """Return each measure with its interval, and then the counts of both classes."""
         resamples = self._resample(groups, seed)
-        groups_behind_share = {
-            "sensitivity": groups[self.labels],
-            "specificity": groups[~self.labels],
-            "accuracy": groups,
+        counts = {
+            "sensitivity": len(set(groups[self.labels])),
+            "specificity": len(set(groups[~self.labels])),
+            "accuracy": len(set(groups)),
         }
+        # The other measures are only as sure as the smaller class allows.
+        fewest = min(counts["sensitivity"], counts["specificity"])
         rows = []
         for name, value in self.performance()._asdict().items():
             if math.isnan(value):
                 rows.append(Measure(name, None))
                 continue
-            if name in groups_behind_share and value in (0, 1):
-                low, high = _wilson_interval(value, len(set(groups_behind_share[name])))
+            worst = -1 if name == "mcc" else 0
+            if round(value, _DIGITS) in (worst, 1):
+                low, high = _interval_at_an_end(round(value), worst, counts.get(name, fewest))
             else:
                 low, high = np.nanpercentile(
                     [getattr(one, name) for one in resamples], _PERCENTILES
@@ -146,7 +149,10 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else math.nan
 
 
-def _wilson_interval(share: float, count: int) -> tuple[float, float]:
-    """Bound a share of 0 or 1. Every resample would agree with it, and so claim certainty."""
-    margin = _NORMAL_DEVIATE**2 / (count + _NORMAL_DEVIATE**2)
-    return (0, margin) if share == 0 else (1 - margin, 1)
+def _interval_at_an_end(value: float, worst: float, count: int) -> tuple[float, float]:
+    """Bound a measure that is at its best or worst, by Wilson's interval for `count` trials.
+
+    Every resample would agree with such a value, and so claim certainty.
+    """
+    margin = (1 - worst) * _NORMAL_DEVIATE**2 / (count + _NORMAL_DEVIATE**2)
+    return (worst, worst + margin) if value == worst else (1 - margin, 1)

@@ -8,16 +8,10 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectorMixin
 
 from tfpm_core.features.method import Matrix
-from tfpm_core.learning.folds import (
-    Indices,
-    Labels,
-    equalised,
-    folds_that_fit,
-    grouped_folds,
-    sample_of,
-)
+from tfpm_core.learning.folds import equalised, folds_that_fit, grouped_folds, sample_of
 from tfpm_core.learning.grid_search import MOST_SEARCHED, Grid, decisions
 from tfpm_core.learning.metrics import Numbers
+from tfpm_core.records.arrays import Indices, Labels
 from tfpm_core.records.choices import Ranker
 
 # The numbers of features that Sang 2020 tries.
@@ -91,7 +85,8 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
         else:
             from xgboost import XGBClassifier
 
-            # Many shallow trees rank thousands of features quickly.
+            # Many shallow trees, each on a sample of the columns and on coarse bins, rank thousands
+            # of features quickly. These settings were picked on PDB1075, as the paper gives none.
             ensemble = XGBClassifier(
                 n_estimators=300,
                 max_depth=2,

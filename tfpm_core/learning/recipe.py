@@ -1,10 +1,10 @@
 """What to train: the features, their selection and the classifier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import get_args
 
-from tfpm_core.arguments import one_of, positive_number, whole_number
+from tfpm_core.arguments import one_of, positive_number, true_or_false, whole_number
 from tfpm_core.errors import TfpmError
 from tfpm_core.records.choices import ALPHABETS, LONGEST_WINDOW, SHORTEST_WINDOW, Classifier, Ranker
 
@@ -21,9 +21,9 @@ class Recipe:
 
     Attributes:
         classifier: `homology`, `svm`, `forest`, `xgboost` or `cnn`. The default is `homology`,
-            unless features, their selection or an SVM's settings are given, and then it is `svm`.
-        method: `rgdc`, or any of `aac`, `act` and `cct`. The default is those three if there are
-            profiles, and otherwise `rgdc`.
+            but it is `svm` if features, their selection, `c`, `gamma` or `allow_leaks` are given.
+        method: Any of `rgdc`, `composition`, `aac`, `act` and `cct`. The default is the last three
+            if there are profiles, and otherwise `rgdc`.
         alphabet: The number of groups in `rgdc`. An SVM tries all; other classifiers use 8.
         gap: The gap of `rgdc`. An SVM tries 0 to 5; other classifiers use 3.
         max_lag: The largest lag of `act` and `cct`.
@@ -42,8 +42,8 @@ class Recipe:
             conflicting labels, a calibration that reverses the ranking and features that were
             selected beforehand, lets identical sequences fall in different folds, and calls at 0.5.
         seed: The seed of everything that is random.
-        threshold: The lowest probability that is called a positive. By default, it is the one
-            that gives the best MCC in a cross-validation of the training data.
+        threshold: The lowest probability that is called a positive. By default, a
+            cross-validation of the training data chooses it.
 
     Raises:
         TfpmError: A setting is of the wrong type or out of range, or does not suit the others.
@@ -96,9 +96,21 @@ class Recipe:
         return replace(
             self,
             classifier=classifier,
-            group_homologs=self.group_homologs is not False and not self.allow_leaks,
+            group_homologs=not self.allow_leaks
+            if self.group_homologs is None
+            else self.group_homologs,
             threshold=self.threshold or (PAPERS_THRESHOLD if self.allow_leaks else None),
         )
+
+    @property
+    def follows_papers(self) -> bool:
+        """Whether the choices inside training are made as the papers make them."""
+        return self.allow_leaks or (self.group_homologs is False and self.threshold is not None)
+
+    def changes_beyond(self, *names: str) -> list[str]:
+        """Return the settings that differ from the defaults, apart from these."""
+        others = [field for field in fields(self) if field.name not in names]
+        return [field.name for field in others if getattr(self, field.name) != field.default]
 
     @property
     def _names_features(self) -> bool:
@@ -114,13 +126,13 @@ class Recipe:
             ),
             "learning_rate": positive_number("--learning-rate", self.learning_rate, below=1),
             "epochs": whole_number("--epochs", self.epochs, least=1),
-            "allow_leaks": bool(self.allow_leaks),
+            "allow_leaks": true_or_false("allow_leaks", self.allow_leaks),
             "seed": whole_number("--seed", self.seed, least=0, most=LARGEST_SEED),
         }
         if self.classifier is not None:
             checked["classifier"] = one_of("--classifier", self.classifier, get_args(Classifier))
         if self.group_homologs is not None:
-            checked["group_homologs"] = bool(self.group_homologs)
+            checked["group_homologs"] = true_or_false("group_homologs", self.group_homologs)
         if self.threshold is not None:
             checked["threshold"] = positive_number("--threshold", self.threshold, below=1)
         if self.method is not None:

@@ -1,6 +1,5 @@
 """The `select` stage."""
 
-from contextlib import ExitStack
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.neighbors import radius_neighbors_graph
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from tfpm_core.arguments import FilePath, one_of, whole_number
+from tfpm_core.arguments import FilePath, one_of, true_or_false, whole_number
 from tfpm_core.errors import TfpmError
 from tfpm_core.external.threads import Work, thread_count
 from tfpm_core.features.method import Matrix
@@ -19,15 +18,17 @@ from tfpm_core.homology.relatives import find_groups, identical_groups
 from tfpm_core.io.guards import check_outputs
 from tfpm_core.io.ids import IdIndex
 from tfpm_core.io.images import image_format
-from tfpm_core.io.labels import LabelsById, labels_for, read_labels
-from tfpm_core.io.outputs import draft
+from tfpm_core.io.label_matching import labels_for
+from tfpm_core.io.labels import LabelsById, read_labels
+from tfpm_core.io.outputs import Drafts
 from tfpm_core.io.sources import Proteins, read_proteins
 from tfpm_core.io.tables import write_table
-from tfpm_core.learning.folds import Indices, fewest_groups
+from tfpm_core.learning.folds import fewest_groups
 from tfpm_core.learning.leaks import refuse_labels_as_features
 from tfpm_core.learning.plots import plot_accuracy_by_count
 from tfpm_core.learning.ranking import ImportanceSelector
 from tfpm_core.learning.recipe import LARGEST_SEED
+from tfpm_core.records.arrays import Indices
 from tfpm_core.records.choices import Ranker, Unlisted
 from tfpm_core.records.prediction import as_text
 
@@ -103,7 +104,7 @@ def select_features(
     if fewest_groups(classes, groups) < 2:
         raise TfpmError("ranking needs two or more distinct proteins in each class")
     has_folds = top is None or plot
-    if group_homologs and has_folds:
+    if true_or_false("group_homologs", group_homologs) and has_folds:
         ids = [id_ for id_, used in zip(table.ids, is_used, strict=True) if used]
         work = Work(selector.threads)
         relatives = _alike_rows(values) if proteins is None else _homologs(ids, proteins, work)
@@ -111,19 +112,18 @@ def select_features(
         if fewest_groups(classes, relatives) >= 2:
             groups = relatives
 
-    # No output takes its place until all are written.
-    with ExitStack() as drafts, threadpool_limits(1, "blas"):
+    with Drafts() as drafts, threadpool_limits(1, "blas"):
         selector.fit(values, classes, groups)
         ranked = _ranked(table, selector)
-        _write_reduced(table, selector.order_[: selector.top_], drafts.enter_context(draft(output)))
+        _write_reduced(table, selector.order_[: selector.top_], drafts.file(output))
         if ranking:
-            _write_ranking(ranked, drafts.enter_context(draft(ranking)))
+            _write_ranking(ranked, drafts.file(ranking))
         if plot:
             if top is None:
                 accuracies = selector.accuracies_
             else:
                 accuracies = selector.accuracy_by_count(values, classes, groups)
-            plot_accuracy_by_count(accuracies, selector.top_, drafts.enter_context(draft(plot)))
+            plot_accuracy_by_count(accuracies, selector.top_, drafts.file(plot))
     return ranked
 
 

@@ -18,12 +18,13 @@ from tfpm_core.homology.evidence import HITS_AVERAGED, NO_HIT, homology_evidence
 from tfpm_core.learning.calibration import fit_logistic
 from tfpm_core.learning.dataset import Dataset
 from tfpm_core.learning.fitted import FittedOnFeatures, HeldOut
-from tfpm_core.learning.folds import Indices, Labels, sample_of
+from tfpm_core.learning.folds import sample_of
 from tfpm_core.learning.kernels import KernelExpansion, expansion_nodes, model_of
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.models.model import Model
 from tfpm_core.prediction.on_features import probability_of
+from tfpm_core.records.arrays import Indices, Labels
 
 # These settings were chosen by cross-validation on nine classes of Swiss-Prot proteins.
 FEATURE_METHODS: list[FeatureMethod] = [
@@ -39,7 +40,9 @@ _WEIGHT_OF_KIND = {
     "rgdc_op8": 0.5,
     "rgdc_op13": 1,
 }
+# How quickly the likeness of two proteins falls with that distance.
 _GAMMA = 0.7
+# The penalties that keep the kernel regression smooth, and the logistic regression's weights small.
 _RIDGE = 0.3
 _PENALTY = 1
 

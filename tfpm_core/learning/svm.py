@@ -12,14 +12,15 @@ from tfpm_core.learning import grid_search
 from tfpm_core.learning.calibration import fit_logistic
 from tfpm_core.learning.dataset import Dataset
 from tfpm_core.learning.fitted import FittedOnFeatures, HeldOut
-from tfpm_core.learning.folds import Fold, Labels, sample_of
+from tfpm_core.learning.folds import Fold, sample_of
 from tfpm_core.learning.grid_search import NGUYEN_2022, SANG_2020, Choice, Grid
 from tfpm_core.learning.kernels import KernelExpansion, expansion_nodes, model_of
 from tfpm_core.learning.metrics import Numbers
 from tfpm_core.learning.recipe import Recipe
+from tfpm_core.records.arrays import Labels
 
 # Fitting time grows faster than the square of this.
-MOST_PROTEINS = 20_000
+_MOST_FITTED = 20_000
 
 # Below this share of the rarer class, the most accurate setting may be one that never calls it.
 _LEAST_SHARE_FOR_ACCURACY = 1 / 3
@@ -32,9 +33,9 @@ class Svm(FittedOnFeatures):
     """Searches the grid on each candidate set of columns, and is fitted on the best."""
 
     def __init__(self, data: Dataset, recipe: Recipe, work: Work) -> None:
-        if len(data.labels) > MOST_PROTEINS:
+        if len(data.labels) > _MOST_FITTED:
             raise TfpmError(
-                f"an SVM takes up to {MOST_PROTEINS:,} proteins; use --classifier xgboost"
+                f"an SVM takes up to {_MOST_FITTED:,} proteins; use --classifier xgboost"
             )
         grid = grid_for(data, recipe)
         positions, choice = _search(data, recipe, grid, work)
@@ -44,20 +45,19 @@ class Svm(FittedOnFeatures):
             "gamma": choice.gamma,
             f"search_{grid.measure}": round(choice.score, _SCORE_DIGITS),
         }
-        values = data.values[:, positions]
-        self._expansion = _fit(values, data.labels, grid, choice)
+        self._expansion = _fit(data.values[:, positions], data.labels, grid, choice)
 
         def decide(fold: Fold) -> Numbers:
+            values = data.values_for(fold, positions)
             expansion = _fit(values[fold.train], data.labels[fold.train], grid, choice)
             return expansion.scores(values[fold.test])
 
-        # The calibration needs one decision value for each protein, so it takes the first repeat.
         folds = data.inner_folds(recipe)
-        folds = folds[: len(folds) // recipe.search_repeats]
+        # A selection has threads of its own.
+        threads = 1 if data.space.select_again else work.threads
+        decided = np.concatenate(list(map_in_order(decide, folds, threads)))
+        self._decisions = decided[:, np.newaxis]
         self._labels = np.concatenate([data.labels[fold.test] for fold in folds])
-        self._decisions = np.concatenate(list(map_in_order(decide, folds, work.threads)))[
-            :, np.newaxis
-        ]
         self._calibration = fit_logistic(self._decisions, self._labels)
         self.reverses_ranking = bool(self._calibration.weights[0] < 0)
         if self.reverses_ranking and not recipe.allow_leaks:
@@ -94,7 +94,7 @@ def grid_for(data: Dataset, recipe: Recipe) -> Grid:
 def _search(data: Dataset, recipe: Recipe, grid: Grid, work: Work) -> tuple[list[int], Choice]:
     """Return the best of the candidate sets of columns, and its best setting."""
     sample = data.take(sample_of(data.labels, data.groups, grid_search.MOST_SEARCHED, recipe.seed))
-    folds = sample.inner_folds(recipe)
+    folds = sample.inner_folds(recipe, recipe.search_repeats)
     candidates = data.space.candidates
     choices = []
     for columns in with_progress(candidates, "feature sets", work.progress, len(candidates)):

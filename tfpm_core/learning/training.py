@@ -29,7 +29,6 @@ from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.models.references import References
 from tfpm_core.models.saving import model_bytes
 from tfpm_core.prediction.only_tfs import TfFinder
-from tfpm_core.records.prediction import PROBABILITY_DIGITS
 from tfpm_core.records.tasks import METHYL, Task, task_named
 
 # A model whose calls on its own training proteins have a lower MCC than this has learned nothing.
@@ -115,8 +114,8 @@ def _refuse_if_useless(fitted: Fitted, data: Dataset) -> None:
             "Check with `tfpm audit`, and try other features or the default recipe; "
             "--allow-leaks overrides this, only to reproduce a paper"
         )
-    probabilities = fitted.probabilities(data).round(PROBABILITY_DIGITS)
-    on_itself = Scored(data.labels, probabilities, probabilities >= fitted.threshold)
+    probabilities = fitted.probabilities(data)
+    on_itself = Scored(data.labels, probabilities, fitted.calls(probabilities))
     if on_itself.performance().mcc < _LEAST_TRAINING_MCC:
         raise TfpmError(
             "the model cannot tell even its own training proteins apart, so none was written: "

@@ -28,10 +28,11 @@ class _Trees(FittedOnFeatures):
         self._data, self._recipe = data, recipe
 
     def held_out(self) -> HeldOut:
-        values, labels = self._data.values[:, self.positions], self._data.labels
+        labels = self._data.labels
         folds = self._data.inner_folds(self._recipe)
         probabilities = []
         for fold in folds:
+            values = self._data.values_for(fold, self.positions)
             estimator = clone(self._estimator).fit(
                 values[fold.train], labels[fold.train].astype(int)
             )

@@ -68,6 +68,7 @@ class Card(Struct, frozen=True, kw_only=True):
     """The fields that every model has.
 
     Attributes:
+        name: That of a bundled model. A user's has none.
         predictor: The name under which the code that runs the graph is registered.
         task: The question that it answers, or ALL_TASKS.
         thresholds: For each task, the lowest probability that is called a positive.
@@ -78,6 +79,7 @@ class Card(Struct, frozen=True, kw_only=True):
 
     format_version: int
     tfpm_core_version: str
+    name: str | None = None
     predictor: str
     task: str
     input: ModelInput

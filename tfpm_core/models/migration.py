@@ -21,7 +21,7 @@ def migrate(card: Json, model_name: str) -> Json:
 def _from_format_1(card: Json, model_name: str) -> Json:
     """Format 1 did not name the predictor, and did not store the feature methods."""
     # Only bundled models had a name.
-    if "name" in card:
+    if card.get("name"):
         raise TfpmError(
             f"{model_name} is an earlier release's copy of the bundled model {card['name']}, "
             "which this release does not run; give a bundled model by its name"

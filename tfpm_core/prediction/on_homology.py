@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from tfpm_core.features.method import Vector
-from tfpm_core.homology.alignment import Targets, lengths_of, significance
+from tfpm_core.homology.alignment import Targets
 from tfpm_core.homology.evidence import homology_evidence
 from tfpm_core.models.model import Model
 from tfpm_core.models.predictor import ExtraInputs
@@ -27,7 +27,7 @@ class HomologyPredictor(FeaturePredictor):
         self._labels = np.array(references.labels)
 
     def graph_input(self, protein: Protein, features: Vector) -> Vector:
-        scores = self._targets.scores(protein.sequence)[np.newaxis]
-        bits = significance(scores, lengths_of([protein.sequence]), self._targets.lengths)
+        scores = self._targets.scores(protein.sequence)
+        bits = self._targets.significance(protein.sequence, scores)
         (evidence,) = homology_evidence(bits, self._labels)
         return np.concatenate([features, evidence])

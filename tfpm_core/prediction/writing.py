@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import ExitStack
-from operator import attrgetter
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
 from tfpm_core.io.gff3 import Gff3Writer
 from tfpm_core.io.guards import check_outputs
-from tfpm_core.io.outputs import text_output
+from tfpm_core.io.outputs import Drafts
 from tfpm_core.io.tables import write_row
 from tfpm_core.records.layout import Layout
 from tfpm_core.records.prediction import Result
@@ -43,18 +41,12 @@ class Outputs(NamedTuple):
 def write_results(results: Iterable[Result], layout: Layout, outputs: Outputs) -> Counter[str]:
     """Write every output, or none. Count the rows by status, and each task's positives."""
     counts: Counter[str] = Counter()
-    cells_of = attrgetter(*layout.names)
-    with ExitStack() as drafts:
-        handles: list[TextIO] = []
-
-        def start(path: FilePath) -> TextIO:
-            handles.append(drafts.enter_context(text_output(path)))
-            return handles[-1]
-
-        table = start(outputs.table)
+    cells_of = layout.cell_getter()
+    with Drafts() as drafts:
+        table = drafts.text(outputs.table)
         wanted_fastas = {TF: outputs.tf_fasta, DBP: outputs.dbp_fasta}
-        fasta_of_task = {task: start(path) for task, path in wanted_fastas.items() if path}
-        regions = Gff3Writer(start(outputs.gff3)) if outputs.gff3 else None
+        fasta_of_task = {task: drafts.text(path) for task, path in wanted_fastas.items() if path}
+        regions = Gff3Writer(drafts.text(outputs.gff3)) if outputs.gff3 else None
 
         write_row(table, layout.names)
         for result in results:
@@ -67,8 +59,4 @@ def write_results(results: Iterable[Result], layout: Layout, outputs: Outputs) -
                         fasta_of_task[task].write(result.protein.as_fasta())
             if regions:
                 regions.add(result)
-
-        # A full disk should show before any of the files takes its place.
-        for handle in handles:
-            handle.flush()
     return counts

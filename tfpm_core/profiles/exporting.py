@@ -23,7 +23,6 @@ class Export:
         self._sequence_of_file = {
             self._folder / f"{record.number}.{_ENDING_OF_KIND[kind]}": record.sequence
             for record in records
-            if not record.skipped
         }
 
     def check(self, inputs: Sequence[object], archive: FilePath) -> None:
@@ -51,3 +50,6 @@ class Export:
             if result := checkpoint.load(sequence):
                 with text_output(path) as file:
                     file.write(result.text)
+            else:
+                # An earlier run's file would pass for the profile of this record, which has none.
+                path.unlink(missing_ok=True)

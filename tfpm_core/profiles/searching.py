@@ -6,9 +6,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from typing import NamedTuple, get_args
 
-import numpy as np
-
-from tfpm_core.arguments import FilePath, file_path, one_of, positive_number, whole_number
+from tfpm_core.arguments import (
+    FilePath,
+    file_path,
+    one_of,
+    positive_number,
+    true_or_false,
+    whole_number,
+)
 from tfpm_core.errors import TfpmError
 from tfpm_core.external.memory import memory_budget
 from tfpm_core.external.mmseqs import Entry
@@ -92,14 +97,14 @@ def build_profiles(
     engine = one_of("--engine", engine, get_args(Engine))
     search_type = SEARCH_OF_ENGINE[engine]
     options = SearchOptions(
-        fast=_true_or_false("fast", fast),
+        fast=true_or_false("fast", fast),
         rounds=_checked_rounds(rounds, engine),
         evalue=positive_number("--evalue", evalue, below=_EVALUE_LIMIT),
         timeout=positive_number("--timeout", timeout),
         threads=thread_count(threads),
         memory=memory_budget(memory),
     )
-    progress = _true_or_false("progress", progress)
+    progress = true_or_false("progress", progress)
     check_outputs([proteins, database], [output])
     check_resume_folder(output)
     records = list(read_proteins(proteins))
@@ -126,12 +131,6 @@ def build_profiles(
             else:
                 checkpoint.discard()
     return [header.annotate(record) for record in records]
-
-
-def _true_or_false(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise TfpmError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
 
 
 def _checked_rounds(rounds: int | None, engine: Engine) -> int:

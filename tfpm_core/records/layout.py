@@ -1,6 +1,7 @@
 """Which columns a prediction table has. All of this follows from `Prediction` and the tasks."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from operator import itemgetter
 from typing import Annotated, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from tfpm_core.records.own_rows import row_type_of
@@ -36,6 +37,10 @@ class Layout(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    def cell_getter(self) -> Callable[[Prediction], tuple[object, ...]]:
+        """Return a function that gives a row's cells in the order of the columns."""
+        return itemgetter(*(self.row_type._fields.index(name) for name in self.names))
 
     def row(self, cells: Mapping[str, object]) -> Prediction:
         """Make a row from cells by their columns' names. The others are empty."""

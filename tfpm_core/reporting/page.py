@@ -4,8 +4,6 @@ import base64
 import html
 import io
 import json
-from contextlib import ExitStack
-from operator import attrgetter
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +12,7 @@ from tfpm_core import __version__
 from tfpm_core.arguments import FilePath
 from tfpm_core.io.guards import check_outputs
 from tfpm_core.io.images import image_format, render
-from tfpm_core.io.outputs import draft, text_output
+from tfpm_core.io.outputs import Drafts
 from tfpm_core.io.predictions import PredictionTable, read_predictions
 from tfpm_core.io.tables import write_table
 from tfpm_core.records.layout import Layout
@@ -63,19 +61,18 @@ def report(
     figure = draw_summary(contents.summary)
     embedded = _image_bytes(figure, "png")
 
-    # No output takes its place until all are written.
-    with ExitStack() as drafts:
-        drafts.enter_context(text_output(output)).write(_fill_page(contents, embedded, str(title)))
+    with Drafts() as drafts:
+        drafts.text(output).write(_fill_page(contents, embedded, str(title)))
         if png:
             image = embedded if image_kind == "png" else _image_bytes(figure, image_kind)
-            drafts.enter_context(draft(png)).write_bytes(image)
+            drafts.file(png).write_bytes(image)
         if summary:
-            _write_summary(contents.summary, summary)
+            _write_summary(contents.summary, drafts.file(summary))
 
 
 def _gather(table: PredictionTable) -> _Contents:
     summary = Summary(table.layout)
-    cells_of = attrgetter(*table.layout.names)
+    cells_of = table.layout.cell_getter()
     listed: list[str] = []
     unlisted = 0
     for row in table.rows:
@@ -103,6 +100,7 @@ def _fill_page(contents: _Contents, image: bytes, title: str) -> str:
     if contents.unlisted:
         unlisted = f"{contents.unlisted:,} later rows with no call are counted but not listed."
 
+    names, rows = json.dumps(contents.layout.names), ",".join(contents.listed)
     template = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
     return template.substitute(
         title=html.escape(title),
@@ -110,7 +108,7 @@ def _fill_page(contents: _Contents, image: bytes, title: str) -> str:
         tiles="".join(tiles),
         image=base64.b64encode(image).decode(),
         unlisted=unlisted,
-        data=_inside_script(f"[{json.dumps(contents.layout.names)},[{','.join(contents.listed)}]]"),
+        data=_inside_script(f"[{names},[{rows}]]"),
         layout=_inside_script(_layout_as_json(contents.layout)),
     )
 

@@ -1,4 +1,4 @@
-"""Score a test set with a finished model, and set apart the proteins that it has seen."""
+"""Measure a finished model on a test set, and set apart the proteins that it has seen."""
 
 import logging
 from collections.abc import Sequence
@@ -7,19 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tfpm_core.errors import TfpmError
 from tfpm_core.external.threads import Work, map_in_order, with_progress
-from tfpm_core.homology.alignment import lengths_of, significance
+from tfpm_core.homology.comparison import align_all_pairs
 from tfpm_core.homology.evidence import nearest_label
-from tfpm_core.homology.relatives import RelativeFinder
+from tfpm_core.homology.relatives import RelativeFinder, find_groups, identical_groups
 from tfpm_core.io.labels import Labelled
-from tfpm_core.learning.folds import Labels
 from tfpm_core.learning.leaks import refuse_repeated_ids
 from tfpm_core.learning.loading import without_skipped
-from tfpm_core.learning.metrics import Numbers
+from tfpm_core.learning.metrics import Measure, Numbers, Scored
+from tfpm_core.learning.outcome import Outcome, baseline_rows
+from tfpm_core.learning.recipe import Recipe
 from tfpm_core.models.model import Model
 from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.models.references import References, references_of
 from tfpm_core.prediction.stage import predict_records
+from tfpm_core.records.arrays import Labels
 from tfpm_core.records.residues import AMINO_ACIDS
 from tfpm_core.records.tasks import Task
 
@@ -29,7 +32,7 @@ _SCORE_OF_NO_ANSWER = 0.5
 log = logging.getLogger(__name__)
 
 
-class TestScores(NamedTuple):
+class _TestScores(NamedTuple):
     """For each test protein that could be scored, what the model and the baseline say of it.
 
     Attributes:
@@ -53,9 +56,42 @@ class _BesideTraining(NamedTuple):
     baseline: float
 
 
-def score_test_set(
+def measure_model(
+    labelled: Labelled, model: Model, task: Task, recipe: Recipe, inputs: ExtraInputs, work: Work
+) -> Outcome:
+    # The seed and the grouping shape the intervals, so they also apply to a finished model.
+    if changes := recipe.changes_beyond("seed", "group_homologs"):
+        option = "--" + changes[0].replace("_", "-")
+        raise TfpmError(f"a model carries its own recipe: give --model or {option}, not both")
+    test = _score_test_set(labelled, model, task, inputs, work)
+    groups = identical_groups(test.sequences)
+    if recipe.group_homologs and test.sequences:
+        groups = find_groups(align_all_pairs(test.sequences, work)).homologs
+
+    seen, new = test.seen, ~test.seen
+    on_new = Scored(test.labels[new], test.scores[new], test.calls[new])
+    measures = on_new.measures(groups[new], recipe.seed)
+    if seen.any():
+        log.warning(
+            "the model trained on %d of these %d proteins, or on near-copies of them; "
+            "they count only in the seen_ rows",
+            seen.sum(),
+            len(seen),
+        )
+        on_seen = Scored(test.labels[seen], test.scores[seen], test.calls[seen])
+        for row in on_seen.measures(groups[seen], recipe.seed):
+            measures.append(row._replace(measure=f"seen_{row.measure}"))
+
+    baseline = None
+    if test.baseline is not None:
+        baseline = Scored(test.labels[new], test.baseline[new], test.baseline[new] > 0)
+    measures.append(Measure("skipped", len(labelled.proteins) - len(test.labels)))
+    return Outcome([*measures, *baseline_rows(baseline, groups[new], recipe.seed)], on_new)
+
+
+def _score_test_set(
     labelled: Labelled, model: Model, task: Task, inputs: ExtraInputs, work: Work
-) -> TestScores:
+) -> _TestScores:
     if inputs.features:
         refuse_repeated_ids(labelled)
     if model.typed_card.training.features_selected_beforehand:
@@ -80,10 +116,10 @@ def score_test_set(
         if homologs := sum(one.is_homolog and not one.is_near_copy for one in beside):
             message = "%d of the other proteins have a homolog in training, which makes them easier"
             log.info(message, homologs)
-    elif "name" not in model.card:
+    elif model.typed_card.name is None:
         # A user's model with no sequences has only digests. They can show the commonest near-copy.
         seen |= _seen_but_for_first_residue(sequences, model)
-    return TestScores(sequences, labels, scores, calls, seen, baseline)
+    return _TestScores(sequences, labels, scores, calls, seen, baseline)
 
 
 def _compare(sequences: Sequence[str], references: References, work: Work) -> list[_BesideTraining]:
@@ -92,7 +128,7 @@ def _compare(sequences: Sequence[str], references: References, work: Work) -> li
     def compare(sequence: str) -> _BesideTraining:
         scores = finder.targets.scores(sequence)
         hits = finder.hits(sequence, scores)
-        bits = significance(scores[np.newaxis], lengths_of([sequence]), finder.targets.lengths)
+        bits = finder.targets.significance(sequence, scores)
         (baseline,) = nearest_label(bits, labels)
         has_homolog = any(map(hits.is_homolog, hits.candidates))
         return _BesideTraining(bool(hits.is_near_copy.any()), has_homolog, float(baseline))
