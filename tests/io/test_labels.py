@@ -1,10 +1,13 @@
 """Labels as people type them."""
 
+import pandas as pd
 import pytest
 
-from tfpm_core import TfpmError
+from tfpm_core import Labelled, TfpmError
 from tfpm_core.io.label_matching import labels_for
 from tfpm_core.io.labels import read_labels
+from tfpm_core.learning.headings import check_heading
+from tfpm_core.records.tasks import task_named
 
 
 @pytest.fixture
@@ -35,6 +38,13 @@ def read(tmp_path):
         "a,1\nname,0\nb,0",
         "id,label\na,1\nb,0\nTotal,1",
         "id,label\na,1\nb,0\nTotal,57",
+        "a,1\nb,0\na,1",
+        "Protein,Entry,label\nsome name,a,1\nsome name,b,0",
+        "orf,kinase\na,yes\nb,no",
+        '"id" "label"\n"1" "a" 1\n"2" "b" 0',
+        '"length"\t"tf"\n"a"\t160\tTRUE\n"b"\t147\tFALSE',
+        ",tf,length\na,1,160\nb,0,147",
+        ",orf,tf\n0,a,1\n1,b,0",
     ],
 )
 def test_spellings(read, text):
@@ -46,7 +56,7 @@ def test_spellings(read, text):
     [
         ("a\t0", "missing from the table: b; add their rows"),
         ("a\t1\nB\t0", "missing from the table: b; in the table but not among the proteins: B"),
-        ("a\t1\nb\t0\na\t1", "repeated in the table: a"),
+        ("a\t1\nb\t0\na\t0", "repeated in the table with different labels: a"),
         ("a\t0\nb\t-1", "has both -1 and 0"),
         ("a\tTF\nb\tDBP", "has both dbp and tf"),
         ("a\tDNA-binding\nb\tnon-TF", "has both dbp and tf"),
@@ -54,7 +64,7 @@ def test_spellings(read, text):
         ("a\t1\nb\t", "line 2: b has no label"),
         ("id\ttf\tdbp\na\t1\t1\nb\t0\t1", "--label-column which column of .* to use: tf, dbp"),
         ("a\t1", "lists only positives: if the other 1 proteins are negatives"),
-        ("a\tb\tc\nd\te\tf", "not a table of labels"),
+        ("a\tb\tc\nd\te\tg", "not a table of labels"),
     ],
 )
 def test_problems_are_named(read, text, cause):
@@ -70,15 +80,31 @@ def test_the_task_or_a_name_chooses_among_columns(read):
     assert read("a\tkinase\nb\tother", task="kinase") == [True, False]
 
 
-@pytest.mark.parametrize("text", ["a\t1", "a", "Protein\na"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a\t1",
+        "a",
+        "a\na",
+        "Protein\na",
+        "Protein kinases\na",
+        "Entry,Description\na,A kinase",
+        ">a the kinase of E. coli",
+    ],
+)
 def test_a_list_of_positives(read, text):
     assert read(text, unlisted="negative") == [True, False]
     assert read(text, unlisted="left-out") == [True, None]
 
 
 def test_ids_of_another_kind_do_not_make_every_protein_a_negative(read):
-    with pytest.raises(TfpmError, match="not among the proteins: x, y"):
-        read("x\ny\na", unlisted="negative")
+    others = "".join(f"x{number}\n" for number in range(10))
+    with pytest.raises(TfpmError, match="not among the proteins: x0, x1"):
+        read(others + "a", unlisted="negative")
+
+
+def test_one_list_serves_a_part_of_the_proteins(read):
+    assert read("x\ny\na", unlisted="negative") == [True, False]
 
 
 def test_a_row_for_an_absent_protein_is_named(read, caplog):
@@ -108,7 +134,44 @@ def test_a_named_column_is_used_or_missed(read):
             read(text, column="dbp")
 
 
-@pytest.mark.parametrize("first_row", ["a,yse", "a,"])
+@pytest.mark.parametrize("first_row", ["a,yse", "a,", "a,1,checked"])
 def test_a_mistyped_first_row_does_not_become_a_negative(read, first_row):
     with pytest.raises(TfpmError, match="a has no usable label"):
         read(f"{first_row}\nb,1", unlisted="negative")
+
+
+def test_a_column_for_the_task_beside_one_headed_label_is_ambiguous(read):
+    with pytest.raises(TfpmError, match=r"which column .*: label, tf"):
+        read("id,label,tf\na,1,0\nb,0,1", task="tf")
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ("id,Location\na,secreted\nb,non-secreted", "non-secreted"),
+        ("a,methylated\nb,unmethylated", "unmethylated"),
+        ("id,Unmethylated\na,1\nb,0", "methyl"),
+        ("id,Nonsecreted\na,1\nb,0", "secreted"),
+        ("orf,non-TF\na,yes\nb,no", "tf"),
+        ("orf,dbp\na,yes\nb,no", "tf"),
+        ("id,label\na,TF\nb,non-TF", "dbp"),
+    ],
+)
+def test_labels_of_the_opposite_or_another_class_are_refused(tmp_path, text, task):
+    (tmp_path / "labels").write_text(text)
+    table = read_labels(tmp_path / "labels", task=task)
+    with pytest.raises(TfpmError, match="--task"):
+        check_heading(table.heading, task_named(task))
+
+
+def test_a_data_frame_is_read_as_its_file_would_be():
+    frame = pd.DataFrame(
+        {"Entry": list("abc"), "sequence": ["MKV" * 9] * 3, "tf": [1, 0, 0], "dbp": [1, 1, 0]}
+    ).iloc[::-1]
+    for labelled in (
+        Labelled(frame, frame["tf"]),
+        Labelled.from_table(frame, frame, task="tf"),
+        Labelled.from_table(frame, frame.set_index("Entry"), column="tf"),
+    ):
+        assert [protein.id for protein in labelled.proteins] == list("cba")
+        assert (labelled.labels, labelled.heading) == ([False, False, True], "tf")

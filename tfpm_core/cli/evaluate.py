@@ -37,11 +37,16 @@ def folds(text: str) -> int | str:
 
 def run(arguments: Arguments) -> None:
     from tfpm_core.learning.evaluation import evaluate
+    from tfpm_core.models.model import load_model
 
+    model = load_model(arguments.model) if arguments.model else None
+    task = arguments.task
+    if task is None and model and len(model.tasks) == 1:
+        task = model.tasks[0].name
     evaluate(
-        learning_options.read_labelled(arguments),
-        model=arguments.model,
-        task=arguments.task,
+        learning_options.read_labelled(arguments, task),
+        model=model,
+        task=task,
         recipe=learning_options.read_recipe(arguments),
         folds=arguments.folds,
         profiles=arguments.profiles,

@@ -48,7 +48,8 @@ def add_grouping(parser: Options) -> None:
     )
 
 
-def read_labelled(arguments: Arguments) -> "Labelled":
+def read_labelled(arguments: Arguments, task: str | None = None) -> "Labelled":
+    """Read the labelled proteins. The `task` chooses among several columns of labels."""
     from tfpm_core.io.labels import Labelled
 
     with_table = (arguments.proteins, arguments.labels)
@@ -57,7 +58,7 @@ def read_labelled(arguments: Arguments) -> "Labelled":
         return Labelled.from_table(
             *with_table,
             column=arguments.label_column,
-            task=getattr(arguments, "task", None),
+            task=task,
             unlisted=arguments.unlisted,
         )
     if all(two_files) and not any(with_table):

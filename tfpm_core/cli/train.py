@@ -29,7 +29,7 @@ def run(arguments: Arguments) -> None:
     from tfpm_core.learning.training import train
 
     card = train(
-        learning_options.read_labelled(arguments),
+        learning_options.read_labelled(arguments, arguments.task),
         arguments.output,
         task=arguments.task,
         recipe=learning_options.read_recipe(arguments),

@@ -12,6 +12,9 @@ from tfpm_core.io.label_words import HOW_TO_LABEL
 from tfpm_core.records.choices import Unlisted
 from tfpm_core.records.prediction import as_text
 
+# One list may serve both a training set and a test set, so many of its rows may be for no protein.
+_LEAST_SHARE_FITTING = 0.1
+
 log = logging.getLogger(__name__)
 
 
@@ -33,9 +36,10 @@ def labels_for(
     matches = [index.find(id_) for id_ in ids]
 
     twice_among_proteins = repeated(match or id_ for id_, match in zip(ids, matches, strict=True))
+    distinct_rows = dict.fromkeys(table.rows)
     for where, twice in (
         ("among the proteins", twice_among_proteins),
-        ("in the table", repeated(given)),
+        ("in the table with different labels", repeated(row.id for row in distinct_rows)),
     ):
         if twice:
             raise TfpmError(
@@ -48,8 +52,9 @@ def labels_for(
     if mistyped := [id_ for id_ in missing if titles.find(id_)]:
         raise TfpmError(f"{table.name}: {mistyped[0]} has no usable label; {HOW_TO_LABEL}")
     unused = sorted(set(given).difference(matches))
-    # If most rows fit no protein, the ids are of another kind, and the rest are not negatives.
-    if missing and (unlisted is None or len(unused) > len(given) / 2):
+    # If hardly a row fits, the ids are of another kind, and the unlisted are not negatives.
+    hardly_fits = len(label_of) - len(unused) < _LEAST_SHARE_FITTING * len(label_of)
+    if missing and (unlisted is None or hardly_fits):
         raise _missing_labels(table, missing, unused)
     if unused:
         log.warning(

@@ -19,9 +19,12 @@ _WORDS_OF_TASK = {
     METHYL: ("methyl", "methylated", "methylation"),
 }
 _POSITIVE = "1 + yes y true t positive pos plus".split()
-_NEGATIVE = "0 -1 - no n false f negative neg minus other unmethylated".split()
+_PLAIN_NEGATIVE = "0 -1 - no n false f negative neg minus".split()
+_NEGATIVE = [*_PLAIN_NEGATIVE, "other", "unmethylated"]
 _LEFT_OUT = "na n/a #n/a nan".split()
 _NEGATIONS = ("non", "not")
+# The labels that name no class, and so cannot be a heading.
+PLAIN_WORDS = frozenset(_POSITIVE + _PLAIN_NEGATIVE + _LEFT_OUT)
 
 
 def label_word(cell: str) -> str:
@@ -67,9 +70,7 @@ def class_in_words(words: set[str], table_name: str) -> str | None:
         is_negation = word.startswith(_NEGATIONS) and not any(
             no + word in words for no in _NEGATIONS
         )
-        name = word[len("non") :] if is_negation else word
-        declared = task_of_heading(name)
-        classes.add(declared.name if declared else name)
+        classes.add(_class_of(word[len("non") :] if is_negation else word))
     if {"0", "-1"} <= words:
         classes = {"0", "-1"}
     if len(classes) > 1:
@@ -97,9 +98,29 @@ def task_of_heading(heading: str) -> Task | None:
 def is_negated(heading: str) -> bool:
     """Tell whether a 1 under this heading, such as `not_tf`, may mean a negative."""
     name = class_in_heading(heading) or ""
-    if re.match("(no|non|not|negative|neg)(_|$)", name):
+    if re.match("(non|not|negative|neg)(_|$)", name):
         return True
     return name.startswith(_NEGATIONS) and task_of_heading(name[len("non") :]) is not None
+
+
+def are_opposites(heading: str, task: str) -> bool:
+    """Tell whether a heading names the task's negatives, or the task names the heading's.
+
+    >>> are_opposites("Unmethylated", "methyl"), are_opposites("secreted", "non-secreted")
+    (True, True)
+    """
+    one, other = (label_word(class_in_heading(name) or name) for name in (heading, task))
+    return any(
+        longer.startswith(prefix) and _class_of(longer.removeprefix(prefix)) == _class_of(shorter)
+        for longer, shorter in ((one, other), (other, one))
+        for prefix in (*_NEGATIONS, "no", "un")
+    )
+
+
+def _class_of(word: str) -> str:
+    """Return one name for all the words of a declared task."""
+    declared = task_of_heading(word)
+    return declared.name if declared else word
 
 
 def heading_names(heading: str, task: str) -> bool:

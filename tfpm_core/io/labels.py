@@ -11,6 +11,8 @@ from tfpm_core.io import objects
 from tfpm_core.io.label_matching import labels_for, warn_of_left_out
 from tfpm_core.io.label_tables import LabelCell, LabelTable, interpret, read_label_table
 from tfpm_core.io.sources import Proteins, read_proteins
+from tfpm_core.io.tables import read_rows
+from tfpm_core.io.text import display_name
 from tfpm_core.records.choices import Unlisted
 from tfpm_core.records.protein import Protein
 
@@ -43,7 +45,7 @@ class Labelled:
         heading: str | None = None,
     ) -> None:
         records = _as_records(proteins)
-        if _is_by_id(labels):
+        if _is_by_id(labels) and not _share_an_index(proteins, labels):
             table = read_labels(labels)
             known = labels_for([record.id for record in records], table)
         else:
@@ -79,7 +81,7 @@ class Labelled:
 
         Args:
             proteins: Anything that `predict` reads.
-            labels: A table's file or workbook, a dict or a pandas Series.
+            labels: A table's file or workbook, a dict, or a pandas Series or DataFrame.
             column: The heading of the labels, where the table has several columns that could be.
             task: With no `column`, the column that is headed with this task's name is taken.
             unlisted: What a protein with no label is: `negative`, or `left-out`. By default, such
@@ -109,13 +111,13 @@ def require_labelled(value: object) -> Labelled:
 def read_labels(labels: Any, column: str | None = None, task: str | None = None) -> LabelTable:
     """Read labels by id, from a file or from a Python object."""
     if isinstance(labels, str | os.PathLike):
-        return read_label_table(labels, column, task)
+        return read_label_table(read_rows(labels), display_name(labels), column, task)
     if objects.is_instance(labels, "pandas", "DataFrame"):
-        labels = objects.column_by_id(labels, (column or "label").lower())
+        return read_label_table(objects.rows_of_frame(labels), "the DataFrame", column, task)
     if not objects.has_ids(labels):
         raise TfpmError(
-            "the labels must be a table's file, or a dict or Series of labels by id, "
-            f"not a {type(labels).__name__}"
+            "the labels must be a table, or a dict or Series with the proteins' ids as its keys, "
+            f"and this {type(labels).__name__} has no ids"
         )
     return _table_of_objects(labels.items(), labels, task)
 
@@ -136,6 +138,15 @@ def _is_by_id(labels: object) -> bool:
     return isinstance(labels, str | os.PathLike) or objects.has_ids(labels) or is_data_frame
 
 
+def _share_an_index(proteins: Any, labels: Any) -> bool:
+    """Tell whether the labels are a column of the proteins' own DataFrame, and so in order."""
+    return (
+        objects.is_instance(proteins, "pandas", "DataFrame")
+        and objects.is_instance(labels, "pandas", "Series")
+        and bool(labels.index.equals(proteins.index))
+    )
+
+
 def _labels_in_order(proteins: Sequence[Protein], labels: object) -> LabelTable:
     if not isinstance(labels, Iterable):
         raise TfpmError(f"the labels must be a list or a dict, not a {type(labels).__name__}")
@@ -150,9 +161,9 @@ def _table_of_objects(
     pairs: Iterable[tuple[object, object]], source: object, task: str | None
 ) -> LabelTable:
     """Read pairs of an id and a label. If their `source` is a Series, its name is their heading."""
-    cells = []
-    for id_, value in pairs:
-        text = "NA" if objects.is_missing(value) else str(value)
-        cells.append(LabelCell(str(id_), text, where=f"the label of {id_}"))
+    cells = [
+        LabelCell(str(id_), objects.as_cell(value), where=f"the label of {id_}")
+        for id_, value in pairs
+    ]
     heading = getattr(source, "name", None)
     return interpret(cells, "the labels", heading if isinstance(heading, str) else None, task)

@@ -10,6 +10,7 @@ from typing import Any
 from tfpm_core.errors import TfpmError
 from tfpm_core.io.fasta import COMMENT_MARKS
 from tfpm_core.io.formats import read_records
+from tfpm_core.io.tables import ID_HEADINGS, Row, plain_heading
 from tfpm_core.records.cleaning import RawRecord
 from tfpm_core.records.protein import Protein
 
@@ -17,7 +18,8 @@ NAME = "the input"
 
 # A slash, or the ending of a sequence file. Dots alone may be stops or gaps.
 _FILE_NAME = re.compile(
-    r"(?i)[\w .-]*[/\\].*|.*\.(fasta|fas|fa|faa|fna|fsa|mfa|aa|pep|prot?|seq|txt|gz|bz2|xz|zst)"
+    r"(?i)[\w .-]*[/\\].*|.*\.(fasta|fas|fa|faa|fna|fsa|mfa|aa|pep|prot?|seq|txt|gz|bz2|xz|zst"
+    r"|zip|gb|gbk|gbff|gff3?|embl|tsv|csv|xlsx)"
 )
 # No file system allows a longer name, so longer text need not be matched.
 _LONGEST_FILE_NAME = 255
@@ -40,7 +42,7 @@ def is_missing(value: object) -> bool:
 def read_objects(source: Any) -> Iterator[RawRecord]:
     """Yield the records of any source of proteins that is not a file or a string."""
     if is_instance(source, "pandas", "DataFrame"):
-        source = column_by_id(source, "sequence")
+        source = _sequences_by_id(source)
     if has_ids(source):
         return (_record_of(item, str(key)) for key, item in source.items())
     if isinstance(source, Protein) or _is_record(source) or _is_biopython_sequence(source):
@@ -63,16 +65,30 @@ def has_ids(source: Any) -> bool:
     return isinstance(source, Mapping)
 
 
-def column_by_id(frame: Any, name: str) -> Any:
-    """Return a DataFrame's column as a Series, indexed by its column `id` if it has one."""
-    columns = {str(column).lower(): column for column in frame.columns}
-    if name not in columns:
+def as_cell(value: object) -> str:
+    """Return a value as a table would hold it."""
+    return "NA" if is_missing(value) else str(value)
+
+
+def rows_of_frame(frame: Any) -> Iterator[Row]:
+    """Yield a DataFrame's header and rows, with its index first, as pandas would write them."""
+    yield Row(1, [str(frame.index.name or ""), *map(str, frame.columns)])
+    for line, values in enumerate(frame.itertuples(name=None), 2):
+        yield Row(line, [as_cell(value) for value in values])
+
+
+def _sequences_by_id(frame: Any) -> Any:
+    """Return a DataFrame's sequences as a Series, indexed by its column of ids if it has one."""
+    columns = {plain_heading(str(column)): column for column in frame.columns}
+    if "sequence" not in columns:
         raise TfpmError(
-            f"the DataFrame needs a column `{name}`, with the ids in a column `id` or in its index"
+            "the DataFrame needs a column `sequence`, with the ids in a column `id` or in its index"
         )
-    if "id" in columns:
-        frame = frame.set_index(frame[columns["id"]].astype(str))
-    return frame[columns[name]]
+    id_heading = next((heading for heading in ID_HEADINGS if heading in columns), None)
+    index_holds_names = frame.index.inferred_type == "string"
+    if id_heading == "id" or (id_heading and not index_holds_names):
+        frame = frame.set_index(frame[columns[id_heading]].astype(str))
+    return frame[columns["sequence"]]
 
 
 def _read_items(items: Iterator[object]) -> Iterator[RawRecord]:

@@ -18,8 +18,8 @@ LINES_SAMPLED = 50
 
 # What people head a column of ids with, in order of preference.
 ID_HEADINGS = (
-    "id ids protein_id proteinid protein sequence_id seq_id seqid accession entry uniprot_id "
-    "uniprot name gene_id gene"
+    "id ids protein_id proteinid sequence_id seq_id seqid accession entry uniprot_id uniprot "
+    "locus_tag locus protein name gene_id gene"
 ).split()
 
 # In order of preference, since commas and semicolons also stand inside cells.
@@ -33,6 +33,10 @@ _AMBIGUOUS_NUMBER = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+
+    def cell(self, position: int) -> str:
+        """Return a cell, which is empty if the line ended before it."""
+        return self.cells[position] if position < len(self.cells) else ""
 
 
 class Table(NamedTuple):
@@ -159,10 +163,8 @@ def _choose_separator(lines: Sequence[str]) -> str | None:
 
 
 def _split(line: str, separator: str | None, is_ours: bool) -> list[str]:
-    if separator is None:
-        return line.split()
     if _is_quoted(line, is_ours):
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
     return line.split(separator)
 
 

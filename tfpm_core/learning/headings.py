@@ -1,7 +1,13 @@
 """Keep labels from being taken for a task that their column's heading contradicts."""
 
 from tfpm_core.errors import TfpmError
-from tfpm_core.io.label_words import class_in_heading, heading_names, is_negated, task_of_heading
+from tfpm_core.io.label_words import (
+    are_opposites,
+    class_in_heading,
+    heading_names,
+    is_negated,
+    task_of_heading,
+)
 from tfpm_core.records.tasks import TASKS, TF, Task
 
 
@@ -9,9 +15,9 @@ def check_heading(heading: str | None, task: Task) -> None:
     """Refuse labels whose heading names another of the declared tasks, or a class's opposite."""
     if heading is None or heading_names(heading, task.name):
         return
-    if is_negated(heading):
+    if is_negated(heading) or are_opposites(heading, task.name):
         raise TfpmError(
-            f"the labels are headed {heading}, so a 1 may mean a negative of {task.name}: "
+            f"the labels mark {heading}, so a 1 may mean a negative of {task.name}: "
             "head them `label` with 1 for a positive, or give --task that same name"
         )
     named = task_of_heading(heading)
