@@ -16,8 +16,10 @@ from outside_programs import start, wait_until
 def test_ctrl_c_keeps_the_old_output(tfpm, stage):
     Path("out").write_text("old")
     os.mkfifo("pipe")
-    learning = ("pipe", *TABLE[1:], "--task", "tf", "--search-repeats", 500)
-    process = start(stage, *(learning if stage in ("train", "evaluate") else ["pipe"]), "-o", "out")
+    learning = ("pipe", *TABLE[1:], "--task", "tf", "--classifier=svm", "--search-repeats=500")
+    process = start(
+        stage, *(learning if stage in ("train", "evaluate") else ["pipe"]), "-qo", "out"
+    )
     with open("pipe", "w") as pipe:
         print(TABLE[0].read_text(), file=pipe, flush=True)
         if stage in ("train", "evaluate"):

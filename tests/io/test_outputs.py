@@ -1,9 +1,12 @@
 """Outputs are whole or absent, and never cost the user a file."""
 
+import fileinput
 import gzip
+import io
 import os
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -42,11 +45,20 @@ def shell(script):
     return subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True)
 
 
+def zipped(name, content):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 FASTA = QUERIES.read_bytes()
 SEQUENCE_FILES = {
     "plain": FASTA,
     "compressed": gzip.compress(FASTA),
     "with a title": b"My genome\n\n" + FASTA,
+    "with a comment": b"# exported\t2026\n" + FASTA,
+    "GFF with its genome": b"##gff-version 3\n" + b"c\t.\tCDS\n" * 99 + b"##FASTA\n>c\nACGT\n",
+    "zip": zipped("data/protein.faa", FASTA),
     "GenBank": b"LOCUS       contig_1    20 bp\n",
     "FASTQ": b"@read\nACGT\n+\nIIII\n",
 }
@@ -114,6 +126,8 @@ def test_an_input_is_protected_when_it_is_open_or_redirected(tfpm):
     shutil.copy(QUERIES, "in.fa")
     with open("in.fa") as handle, pytest.raises(TfpmError, match="is also an input"):
         tfpm_core.write_predictions(handle, "out.tsv", dbp_fasta="in.fa")
+    with fileinput.input("in.fa") as lines, pytest.raises(TfpmError, match="is also an input"):
+        tfpm_core.write_predictions(lines, "out.tsv", tf_fasta="in.fa")
     assert "also an input" in shell('"$TFPM" predict - --tf-fasta in.fa < in.fa').stderr
     assert "also an input" in shell('"$TFPM" predict in.fa >> in.fa').stderr
     assert Path("in.fa").read_bytes() == FASTA

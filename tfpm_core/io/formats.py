@@ -25,13 +25,14 @@ class InputFormat(NamedTuple):
 
 
 FASTA = InputFormat("FASTA", (">",), read_fasta)
+GFF = InputFormat("GFF", ("##gff-version",), holds_sequences=False)
 INPUT_FORMATS = [
     FASTA,
     InputFormat("FASTQ", ("@",)),
     InputFormat("GenBank", ("LOCUS ",)),
     InputFormat("UniProt or EMBL text", ("ID   ",)),
     InputFormat("a Clustal alignment", ("CLUSTAL",)),
-    InputFormat("GFF", ("##gff-version",), holds_sequences=False),
+    GFF,
     InputFormat("a web page", ("<!DOCTYPE", "<html"), holds_sequences=False),
 ]
 

@@ -6,18 +6,21 @@ Every stage calls `check_outputs` first, so the command, Python and Galaxy are a
 import io
 import os
 import stat
+import zipfile
 from collections.abc import Iterable
 from itertools import islice
 
 from tfpm_core.arguments import FilePath
 from tfpm_core.errors import TfpmError
-from tfpm_core.io.formats import format_starting_with
+from tfpm_core.io.fasta import COMMENT_MARKS
+from tfpm_core.io.formats import GFF, format_starting_with
 from tfpm_core.io.outputs import check_writable, descriptor_of, is_stream
 from tfpm_core.io.text import is_standard_stream, read_lines
 
 _STANDARD_INPUT = 0
 # Comments or a title may stand above the first record.
 _LINES_SAMPLED = 50
+_ENDINGS_OF_SEQUENCES = (".faa", ".fna", ".fa", ".fasta", ".gbff")
 
 
 def check_outputs(
@@ -49,6 +52,15 @@ def check_outputs(
                 f"the output {path} is a file of sequences, which would be lost; "
                 "choose another name, or delete it first"
             )
+
+
+def check_not_being_read(fasta_outputs: Iterable[FilePath | None]) -> None:
+    """Refuse a sequence file that the program has open, as a parser that hides its name does."""
+    if existing := [path for path in fasta_outputs if path and _holds_sequences(path)]:
+        import psutil
+
+        open_files = [file.path for file in psutil.Process().open_files()]
+        check_outputs(open_files, [], fasta_outputs=existing)
 
 
 def _status_of_input(source: object) -> os.stat_result | None:
@@ -91,11 +103,18 @@ def _holds_sequences(path: FilePath) -> bool:
     if is_stream(path) or not os.path.isfile(path):
         return False
     try:
-        for line in islice(read_lines(path), _LINES_SAMPLED):
-            if found := format_starting_with(line):
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                return any(name.endswith(_ENDINGS_OF_SEQUENCES) for name in archive.namelist())
+        lines = read_lines(path)
+        for line in islice(lines, _LINES_SAMPLED):
+            found = format_starting_with(line)
+            if found == GFF:  # Prokka and Bakta put the genome below its features.
+                return any(later.startswith("##FASTA") for later in lines)
+            if found:
                 return found.holds_sequences
-            if "\t" in line:  # It is a table.
+            if "\t" in line and not line.startswith(COMMENT_MARKS):  # It is a table.
                 return False
-    except TfpmError:  # It is not text: an image, a model or an archive.
+    except (TfpmError, zipfile.BadZipFile):  # It is not text: an image or a model.
         return False
     return False

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from tfpm_core.arguments import FilePath
 from tfpm_core.external.threads import map_in_order, thread_count, with_progress
+from tfpm_core.io.guards import check_not_being_read
 from tfpm_core.io.sources import Proteins, read_proteins
 from tfpm_core.models.model import Model, load_model
 from tfpm_core.models.predictor import ExtraInputs, Predictor
@@ -87,7 +89,12 @@ def write_predictions(
     outputs.check_against([proteins, model.path, profiles, features])
     with open_predictor(model, ExtraInputs(profiles, features)) as predictor:
         outputs.check_filled_by(predictor.layout, model.name)
-        results = _run(predictor, read_proteins(proteins), threads)
+        records = read_proteins(proteins)
+        # A generator opens its file only when the first record is asked for.
+        first = next(records)
+        if isinstance(proteins, Iterator):
+            check_not_being_read([tf_fasta, dbp_fasta])
+        results = _run(predictor, chain([first], records), threads)
         marked = (mark_with_model(result, model) for result in results)
         return write_results(with_progress(marked, "proteins", progress), predictor.layout, outputs)
 
