@@ -31,6 +31,7 @@ def test_audit(tfpm):
     found = {row["check"]: (int(row["count"]), row["ids"]) for row in outcome.rows}
     assert found["training_duplicate_positives"] == (1, "max = max2")
     assert found["training_conflicting_sequences"] == (1, "jun = jun")
+    assert (found["training_skipped"], found["test_positives"][0]) == ((0, ""), 4)
     assert found["training_repeated_ids"] == (1, "jun")
     assert found["test_in_training"] == (2, "MAX = max; HBB = hbb")
     assert found["test_in_training_with_opposite_label"] == (1, "HBB = hbb")

@@ -15,8 +15,11 @@ from conftest import (
     fasta_of,
     measures,
 )
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.svm import SVC
 
-from tfpm_core import evaluate
+from tfpm_core import Recipe, evaluate, extract_features
+from tfpm_core.features.table import read_features
 
 
 def test_proteins_seen_in_training_are_measured_apart(tfpm):
@@ -47,12 +50,13 @@ def test_a_feature_table_cannot_stand_for_other_proteins_or_hold_the_labels(tfpm
     tfpm("select", TABLE[2], *TABLE[1:]).refused("column label is the labels")
 
 
-def test_grouping_homologs_takes_away_a_score_that_rests_on_them(tfpm):
+@pytest.mark.parametrize("recipe", [(), FIXED], ids=["default", "svm"])
+def test_grouping_homologs_takes_away_a_score_that_rests_on_them(tfpm, recipe):
     """Each protein has a near-copy with its own label, and the labels are arbitrary."""
     sequences = [protein.sequence for protein in LABELLED.proteins]
     for name, members in (("a.fa", sequences[0::2]), ("b.fa", sequences[1::2])):
         Path(name).write_text(fasta_of(enumerate(members + [text[3:] for text in members])))
-    command = ("evaluate", "--positive", "a.fa", "--negative", "b.fa")
+    command = ("evaluate", "--positive", "a.fa", "--negative", "b.fa", *recipe)
     leaky = measures(tfpm(*command, "--no-group-homologs"))
     assert min(leaky["auc"], leaky["baseline_auc"]) > 0.85
     outcome = tfpm(*command)
@@ -94,6 +98,9 @@ def test_near_copies_of_training_proteins_count_as_seen(tfpm, keeps_sequences):
     found = measures(tfpm("evaluate", "a.fa", "--labels", "labels", "--model", model))
     assert [found[name] for name in ("positives", "negatives")] == [1, 1]
     assert [found[name] for name in ("seen_positives", "seen_negatives")] == [30, 30]
+    calls = [row["tf_call"] == "yes" for row in tfpm("predict", "a.fa", "--model", model).rows]
+    right = np.equal(calls[:60], LABELLED.labels)
+    assert found["seen_accuracy"] == pytest.approx(right.mean(), abs=1e-3)
     assert (found["baseline_auc"] is not None) == keeps_sequences
 
 
@@ -138,3 +145,43 @@ def test_the_task_follows_the_labels_heading_or_is_asked_for(tfpm):
     for heading in ("not_tf", "nonTF"):
         run(heading, "--task", "tf").refused("a 1 may mean a negative")
         tfpm("train", QUERIES, "--labels", "labels", "--task", "tf", "-o", "m").refused("may mean")
+
+
+def write_feature(name, values):
+    pairs = zip(LABELLED.proteins, values, strict=True)
+    Path("f.tsv").write_text(f"id\t{name}\n" + "".join(f"{one.id}\t{x:g}\n" for one, x in pairs))
+
+
+def test_row_numbers_and_nearly_the_labels_are_no_features(tfpm):
+    write_feature("X", range(1, 61))
+    tfpm("evaluate", *TABLE, "--features", "f.tsv").refused("column X only numbers the rows")
+    write_feature("old", [not LABELLED.labels[0], *LABELLED.labels[1:]])
+    tfpm("evaluate", *TABLE, "--features", "f.tsv").refused("column old is the labels")
+
+
+def test_a_models_own_task_chooses_the_column(tfpm):
+    tfpm("train", *TABLE, "--task", "regulator", "-o", "m.onnx").succeeded()
+    pairs = zip(LABELLED.proteins, LABELLED.labels, strict=True)
+    lines = [f"{one.id},{label},{not label}\n" for one, label in pairs]
+    Path("labels").write_text("Protein,regulator,class\n" + "".join(lines))
+    outcome = tfpm("evaluate", TABLE[0], "--labels", "labels", "--model", "m.onnx")
+    assert measures(outcome)["seen_auc"] > 0.95
+    assert "the labels are the column regulator" in outcome.err
+
+
+def test_what_the_rows_would_note_is_said(tfpm):
+    outcome = tfpm("evaluate", *TABLE, "--model", "pssm-cnn", "--profiles", PSSMS)
+    assert "unreliable: the profile is from a database of only" in outcome.succeeded().err
+    outcome = tfpm("evaluate", *TABLE, "--model", "rgdc-svm")
+    assert "gives no answer on methyl for " in outcome.succeeded().err
+
+
+def test_a_jackknife_of_a_fixed_svm_reads_profiles_and_needs_no_calibration(tfpm):
+    recipe = Recipe("svm", method="aac", c=[8], gamma=[64], allow_leaks=True)
+    rows = evaluate(LABELLED, recipe=recipe, folds="jackknife", profiles=PSSMS)
+    accuracy = next(row.value for row in rows if row.measure == "accuracy")
+
+    extract_features(TABLE[0], "f.tsv", profiles=PSSMS, method="aac")
+    values = read_features("f.tsv").values
+    calls = cross_val_predict(SVC(C=8, gamma=64), values, LABELLED.labels, cv=LeaveOneOut())
+    assert accuracy == pytest.approx(np.mean(calls == LABELLED.labels), abs=1e-3)

@@ -46,6 +46,7 @@ def test_select_chooses_k_and_its_table_trains_a_model_that_needs_none(tfpm):
     assert list(rows_of(Path("s.tsv").read_text())[0])[1:] == [
         row["feature"] for row in ranking[:6]
     ]
+    assert [row["rank"] for row in ranking[:2]] == ["1", "2"]
     assert Path("k.png").stat().st_size > 5000
     tfpm("evaluate", *TABLE, "--features", "s.tsv").refused("would leak them")
     tfpm("train", *TABLE, "--features", "s.tsv", "--task", "methyl", "-o", "m.onnx").succeeded()
@@ -89,3 +90,12 @@ def test_isoforms_share_a_fold_when_k_is_chosen(tfpm, monkeypatch):
     leaky, by_rows, by_sequences = (max(curve.values()) for curve in curves)
     assert leaky > 0.9
     assert max(by_rows, by_sequences) < 0.7
+
+
+def test_a_protein_that_is_left_out_does_not_shape_the_ranking(tmp_path):
+    """The column `decoy` marks the proteins with no label, and would win if they were negatives."""
+    labels = {f"p{n}": n % 2 if n < 40 else None for n in range(200)}
+    lines = [f"{id_}\t{n % 2 + n % 3 / 2}\t{(n < 40) + n / 999}\n" for n, id_ in enumerate(labels)]
+    (tmp_path / "f.tsv").write_text("id\tsignal\tdecoy\n" + "".join(lines))
+    selection.select_features(tmp_path / "f.tsv", tmp_path / "s.tsv", labels=labels, top=1)
+    assert (tmp_path / "s.tsv").read_text().startswith("id\tsignal__selected\n")

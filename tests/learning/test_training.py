@@ -251,3 +251,18 @@ def test_a_selection_does_not_flatter_the_scores_that_set_the_threshold(classifi
 
     assert held_out_auc(replace(recipe, group_homologs=False, threshold=0.5)) > 0.75
     assert held_out_auc(recipe) < 0.68
+
+
+def test_an_svm_on_dipeptides_finds_the_gap_that_holds_the_signal(tmp_path):
+    random = np.random.default_rng(0)
+
+    def filler(length):
+        return "".join(random.choice(list("AGSTE"), length))
+
+    def protein(gap):
+        return "".join(f"K{filler(gap)}W{filler(random.integers(16, 20) - gap)}" for _ in range(12))
+
+    labelled = Labelled([protein(gap) for gap in [4] * 15 + [7] * 15], [1] * 15 + [0] * 15)
+    recipe = Recipe("svm", alphabet=8, group_homologs=False)
+    card = train(labelled, tmp_path / "m.onnx", task="motif", recipe=recipe)
+    assert {column.split("_")[2] for column in card["input"]["columns"]} == {"g4"}

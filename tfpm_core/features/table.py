@@ -20,7 +20,8 @@ from tfpm_core.io.tables import Row, cut_short, is_summary, parse_number, read_t
 from tfpm_core.records.prediction import as_text
 
 # `select` adds this to the names of a user's own columns. Ours show a selection by their gaps.
-SELECTED_MARK = "@selected"
+# R would turn most other marks into dots.
+SELECTED_MARK = "__selected"
 
 # Models work in single precision, and must be able to square a value.
 _LARGEST_VALUE = 1e18
@@ -127,7 +128,7 @@ def _usual_spelling(heading: str) -> str:
 
 
 def _parse_row(cells: list[str], columns: list[str], where: str) -> Vector:
-    if not any(cells):
+    if set(cells) <= {"", "NA"}:
         return np.full(len(cells), np.nan)
 
     # NumPy reads a clean row many times faster. Any other is read cell by cell, to name its fault.

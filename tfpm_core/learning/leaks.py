@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from tfpm_core.errors import TfpmError, some_of
 from tfpm_core.features.method import Matrix
+from tfpm_core.features.table import FeatureTable
 from tfpm_core.io.ids import repeated
 from tfpm_core.io.labels import Labelled
 from tfpm_core.records.arrays import Labels
 
 _HEADINGS_OF_LABELS = ("label", "labels")
+# A copy of the labels has this correlation with them even if a few have been corrected since.
+_NEARLY_THE_SAME = 0.95
+_PANDAS_ROW_NUMBERS = "Unnamed: "
 
 
 def refuse_conflicts(labelled: Labelled) -> None:
@@ -42,7 +48,15 @@ def refuse_repeated_ids(labelled: Labelled) -> None:
 def refuse_labels_as_features(columns: Sequence[str], values: Matrix, labels: Labels) -> None:
     """Refuse a feature table that holds the labels too, in whatever two numbers."""
     for column, cells in zip(columns, values.T, strict=True):
-        of_positives, of_negatives = set(cells[labels]), set(cells[~labels])
-        is_a_copy = len(of_positives) == len(of_negatives) == 1 and of_positives != of_negatives
+        has_two_values = len(set(cells)) == 2
+        is_a_copy = has_two_values and abs(np.corrcoef(cells, labels)[0, 1]) > _NEARLY_THE_SAME
         if is_a_copy or column.lower() in _HEADINGS_OF_LABELS:
             raise TfpmError(f"the feature table's column {column} is the labels; remove it")
+
+
+def refuse_row_numbers(table: FeatureTable) -> None:
+    """Refuse a column that counts the rows. It gives labels away if the positives come first."""
+    for column, cells in zip(table.columns, table.values.T, strict=True):
+        is_consecutive = (np.diff(np.sort(cells[~table.is_empty])) == 1).all()
+        if is_consecutive or column.startswith(_PANDAS_ROW_NUMBERS):
+            raise TfpmError(f"the feature table's column {column} only numbers the rows; remove it")

@@ -23,6 +23,7 @@ from tfpm_core.learning.leaks import (
     refuse_conflicts,
     refuse_labels_as_features,
     refuse_repeated_ids,
+    refuse_row_numbers,
 )
 from tfpm_core.learning.recipe import Recipe
 from tfpm_core.learning.stacked import FEATURE_METHODS
@@ -123,6 +124,8 @@ def _feature_source(
 ) -> tuple[FeatureSource, FeatureSpace]:
     if inputs.features:
         table = read_features(inputs.features)
+        if not recipe.allow_leaks:
+            refuse_row_numbers(table)
         every_column = list(range(len(table.columns)))
         space = FeatureSpace(table.columns, table.methods, [every_column], table.selected)
         return LookedUp(table), space

@@ -23,6 +23,7 @@ from tfpm_core.models.predictor import ExtraInputs
 from tfpm_core.models.references import References, references_of
 from tfpm_core.prediction.stage import predict_records
 from tfpm_core.records.arrays import Labels
+from tfpm_core.records.protein import Protein
 from tfpm_core.records.residues import AMINO_ACIDS
 from tfpm_core.records.tasks import Task
 
@@ -103,6 +104,7 @@ def _score_test_set(
     proteins, labels = without_skipped([result.protein for result in results], labelled.labels)
     rows = [result.row for result in results if not result.protein.skipped]
     probabilities = [task.probability_in(row) for row in rows]
+    _warn_of_doubts(proteins, probabilities.count(None), task)
     scores = np.array([_SCORE_OF_NO_ANSWER if one is None else one for one in probabilities])
     calls = np.array([task.is_positive_in(row) for row in rows], dtype=bool)
 
@@ -120,6 +122,20 @@ def _score_test_set(
         # A user's model with no sequences has only digests. They can show the commonest near-copy.
         seen |= _seen_but_for_first_residue(sequences, model)
     return _TestScores(sequences, labels, scores, calls, seen, baseline)
+
+
+def _warn_of_doubts(proteins: Sequence[Protein], unanswered: int, task: Task) -> None:
+    """Say what the rows of `predict` would show, since the measures do not."""
+    if proteins:
+        for note in proteins[0].notes:
+            if all(note in protein.notes for protein in proteins):
+                log.warning("of every protein, the model notes: %s", note)
+    if unanswered:
+        log.warning(
+            "the model gives no answer on %s for %d of these %d proteins, which count as called "
+            "negative; measure on TFs alone to leave them out",
+            *(task.name, unanswered, len(proteins)),
+        )
 
 
 def _compare(sequences: Sequence[str], references: References, work: Work) -> list[_BesideTraining]:

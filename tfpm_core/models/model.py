@@ -72,6 +72,8 @@ class Model:
 
     def trained_on(self, sequences: Iterable[str]) -> list[bool]:
         """Tell for each sequence whether that very sequence was in the model's training data."""
+        if isinstance(sequences, str):
+            sequences = [sequences]
         try:
             packed = base64.b64decode(self.graph.metadata[TRAINED_ON_KEY])
         except (KeyError, binascii.Error) as error:
