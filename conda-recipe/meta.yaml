@@ -31,6 +31,7 @@ requirements:
     - onnxruntime >=1.21
     - psutil >=5.9
     - py-xgboost >=2.1.1
+    - pyhmmer >=0.12
     - pyopal >=0.7
     - python-calamine >=0.6
     - scikit-learn >=1.6,<1.10
