@@ -41,8 +41,8 @@ def methylation_tfs(data: Path) -> list[dict[str, str]]:
 
 
 def held_out_set(data: Path, name: str) -> list[tuple[str, str, int | None]]:
-    """Return (id, sequence, label) for one of HELD_OUT_SETS; doubtful proteins have None."""
-    if name in ("yeast", "ecoli"):
+    """Return (id, sequence, label) for a held-out set; doubtful proteins have None."""
+    if name in ("yeast", "ecoli", *MORE_PROTEOMES):
         labels = {row["id"]: row["tf"] for row in read_rows(data / f"proteomes/{name}.labels.tsv")}
         return [
             (id_, sequence, None if labels[id_] == "NA" else int(labels[id_]))
@@ -60,3 +60,5 @@ def held_out_set(data: Path, name: str) -> list[tuple[str, str, int | None]]:
 
 
 HELD_OUT_SETS = ("yeast", "ecoli", "liu", "uniswiss")
+# held out from the profiles of benchmarks/held_out.onnx, but not from its networks
+MORE_PROTEOMES = ("pombe", "neurospora", "subtilis", "tuberculosis")
