@@ -82,8 +82,11 @@ def untrained(design):
     return network, call_logits(network, list(PROTEINS.values()))
 
 
-@pytest.mark.parametrize(("tf_weight", "passing"), [(20, ["GFP"]), (0, [])])
-def test_each_protein_gets_the_last_answer_that_it_needs(words, tf_weight, passing):
+@pytest.mark.parametrize(
+    ("tf_weight", "passing", "measured"),
+    [(20, ["GFP"], families.FAMILIES), (20, ["GFP"], ["bHLH"]), (0, [], families.FAMILIES)],
+)
+def test_each_protein_gets_the_last_answer_that_it_needs(words, tf_weight, passing, measured):
     sequences = list(PROTEINS.values())
     (screen, first), (main, second) = untrained(Screen), untrained(Main)
     evidence = np.stack([word_scores(words, sequences), first, second], axis=1)
@@ -94,9 +97,10 @@ def test_each_protein_gets_the_last_answer_that_it_needs(words, tf_weight, passi
     passes = in_doubt(scales[0].probabilities(evidence))
     assert [name for name, passed in zip(PROTEINS, passes, strict=True) if passed] == passing
 
-    def methylation(codes, evidence):
+    def compare(codes, evidence):
         return evidence, tf.cast(codes[0, :4], tf.float32)
 
+    methylation = export.Methylation(compare, measured)
     run = runner(export.export(screen, words, main, calibration, methylation, sequences).graph)
     for sequence, row, passed in zip(sequences, evidence, passes, strict=True):
         calls, family, domains, _, preferences = run(sequence)
@@ -105,4 +109,6 @@ def test_each_protein_gets_the_last_answer_that_it_needs(words, tf_weight, passi
         if passed:
             assert family.sum() == pytest.approx(1, abs=1e-4)
             assert domains.shape == (30, len(families.FAMILIES))
-            assert preferences.tolist() == network_input(sequence)[0, :4].tolist()
+            # an untrained network puts little of its evidence into any one family
+            compared = network_input(sequence)[0, :4].tolist() if len(measured) > 1 else [0]
+            assert preferences.tolist() == compared

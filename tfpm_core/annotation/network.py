@@ -21,6 +21,8 @@ Scores = NDArray[np.float32]
 class NetworkOutput(NamedTuple):
     """What the network says of one protein. All but `calls` are filled only for a TF.
 
+    The last two are a single zero for a TF of a family in which nothing was measured.
+
     Attributes:
         calls: The probabilities that it binds DNA and that it is a TF.
         families: The probability of each family.

@@ -4,8 +4,9 @@ residues ─► screen, words ─► in doubt? ─yes─► main network ─► 
 """
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -22,8 +23,23 @@ from training.default.graphs import as_model, chain
 from training.default.lookup import lookup_graph
 from training.default.network import Convolution, Network, Tensor
 
-# from residues and their blocks' evidence of a domain, to similarities and preferences
-Methylation = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
+
+class Methylation(NamedTuple):
+    """The comparison with the TFs whose methylation preference was measured.
+
+    Attributes:
+        compare: From residues and their blocks' evidence of a domain, to similarities and
+            preferences.
+        families: The families of the measured TFs.
+    """
+
+    compare: Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
+    families: Collection[str]
+
+
+# The comparison takes nearly as long as the main network. It is skipped, as it could give no call,
+# where less than this share of a TF's evidence lies in the families of the measured TFs.
+_LEAST_SHARE_IN_MEASURED_FAMILIES = 0.1
 
 # the shape of each detail, for a protein that has none
 _NO_DETAILS = {"family": [1], "domains": [1, 1], "similarities": [1], "preferences": [1]}
@@ -126,6 +142,8 @@ def _settled() -> onnx.GraphProto:
 def _main_graph(
     main: Network, calibration: Calibration, methylation: Methylation
 ) -> onnx.ModelProto:
+    is_measured = np.isin(families.FAMILIES, list(methylation.families)).astype(np.float32)
+
     def run(
         residues: Tensor, evidence: Tensor, motifs: Tensor, windows: Tensor
     ) -> dict[str, Tensor]:
@@ -135,7 +153,13 @@ def _main_graph(
 
         def details() -> list[Tensor]:
             family, domains = describe(main, summary, state)
-            return [family, domains, *methylation(residues, tf.reduce_sum(domains, 1))]
+            excess = tf.reduce_sum(domains * (is_measured - _LEAST_SHARE_IN_MEASURED_FAMILIES))
+            compared = tf.cond(
+                excess >= 0,
+                lambda: methylation.compare(residues, tf.reduce_sum(domains, 1)),
+                lambda: (tf.zeros([1]), tf.zeros([1])),
+            )
+            return [family, domains, *compared]
 
         def nothing() -> list[Tensor]:
             return [tf.zeros(shape) for shape in _NO_DETAILS.values()]
