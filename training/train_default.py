@@ -11,14 +11,20 @@ import onnx
 import tensorflow as tf
 
 from tfpm_core import __version__
-from tfpm_core.annotation.families import find_family
+from tfpm_core.annotation.catalogue import Catalogue
+from tfpm_core.annotation.confirming import Confirmer
 from tfpm_core.annotation.methylation import PREFERENCES
 from tfpm_core.annotation.network import network_input
+from tfpm_core.annotation.regions import proposals_of
+from tfpm_core.annotation.rules import UNKNOWN_FAMILY
 from tfpm_core.learning.cnn import use_threads
 from tfpm_core.models.card import FORMAT_VERSION, Card, SequenceInput
 from tfpm_core.models.saving import amend_card, model_bytes
 from tfpm_core.records.tasks import ALL_TASKS
 from training import public_data
+from training.catalogue.building import build_catalogue
+from training.catalogue.embedding import add_catalogue
+from training.catalogue.page import write_page
 from training.command import HELD_OUT_MODEL, MODELS, parse_options
 from training.default import export, families, methylation
 from training.default.calibration import Calibration, calibrate
@@ -40,25 +46,28 @@ CREDITS = [
     "Methylation calls (Yin 2017, Science 356:eaaj2239)",
 ]
 THRESHOLDS = {
-    "family": 0.5,
     "similarity": 0.15,
     "similarity_of_zinc_fingers": 0.5,
     "similarity_across_families": 0.6,
 }
 
 
-def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, dict[str, Any]]:
+def fit_methylation(
+    network: Network, catalogue: Catalogue, data: Path
+) -> tuple[export.Methylation, dict[str, Any]]:
     """Return the methylation part of the graph, and its entries in the card."""
+    confirmer = Confirmer(catalogue)
 
     @tf.function(input_signature=[tf.TensorSpec((1, None), tf.int32)])
-    def run(codes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def run(codes: Tensor) -> tuple[Tensor, Tensor]:
         summary, state = export.run_alone(network, network.scan(codes[None]))
-        family, domains = export.describe(network, summary, state)
-        return region_codes(codes, tf.reduce_sum(domains, 1)), family, domains
+        _, domains = export.describe(network, summary, state)
+        return region_codes(codes, tf.reduce_sum(domains, 1)), domains
 
     def locate(sequence: str) -> tuple[Tensor, str]:
-        region, family, domains = (x.numpy() for x in run(network_input(sequence)))
-        return region, find_family(families.FAMILIES, family, domains, THRESHOLDS["family"]).name
+        region, domains = (x.numpy() for x in run(network_input(sequence)))
+        rule = confirmer.examine(sequence, proposals_of(families.FAMILIES, domains)).rule
+        return region, rule.family if rule and rule.call != "no" else UNKNOWN_FAMILY
 
     rows = public_data.methylation_tfs(data)
     located = [locate(row["sequence"]) for row in rows]
@@ -75,7 +84,9 @@ def fit_methylation(network: Network, data: Path) -> tuple[export.Methylation, d
         {"gene": row["gene"], "class": PREFERENCES[index], "family": family}
         for row, index, (_, family) in zip(rows, classes, located, strict=True)
     ]
-    return predict, {"methylation_vote": vote._asdict(), "measured_tfs": measured}
+    measured_families = {part for _, family in located for part in family.split(",")}
+    comparison = export.Methylation(predict, measured_families - {UNKNOWN_FAMILY})
+    return comparison, {"methylation_vote": vote._asdict(), "measured_tfs": measured}
 
 
 class Parts(NamedTuple):
@@ -99,16 +110,16 @@ def calibrate_parts(parts: Parts, validation: Sequence[Example]) -> Calibration:
     return calibrate(validation, np.stack([word_scores(parts.words, sequences), *logits], 1))
 
 
-def write_model(parts: Parts, calibration: Calibration, data: Path, path: Path) -> None:
+def write_model(
+    parts: Parts, calibration: Calibration, catalogue: Catalogue, data: Path, path: Path
+) -> None:
     examples = parts.examples
-    predict_methylation, entries = fit_methylation(parts.main, data)
+    comparison, entries = fit_methylation(parts.main, catalogue, data)
     sequences = [example.entry.sequence for example in examples]
     samples = (
         sequences[::500] + [example.entry.sequence for example in examples if example.tf][::25]
     )
-    graph = export.export(
-        parts.screen, parts.words, parts.main, calibration, predict_methylation, samples
-    )
+    graph = export.export(parts.screen, parts.words, parts.main, calibration, comparison, samples)
     card = Card(
         format_version=FORMAT_VERSION,
         tfpm_core_version=__version__,
@@ -128,17 +139,19 @@ def write_model(parts: Parts, calibration: Calibration, data: Path, path: Path) 
             "settings_of_screen": asdict(SCREEN),
         },
         "validation_of_held_out": calibration.validation,
-        "families": families.FAMILIES,
+        "network_families": families.FAMILIES,
         **entries,
     }
     path.write_bytes(model_bytes(graph, card, sequences))
     amend_card(path, **facts)
+    add_catalogue(path, catalogue)
 
 
 def main() -> None:
     options = parse_options(__doc__, ["held_out", "default"])
     use_threads(options.threads)
-    splits = Splits(options.data, options.work / "default")
+    catalogue = build_catalogue(options.data, options.work, held_out=True, threads=options.threads)
+    splits = Splits(options.data, options.work / "default", catalogue)
     stages = (
         Stages(splits, Screen, SCREEN, splits.work / "screen"),
         Stages(splits, Main, MAIN, splits.work / "main"),
@@ -147,11 +160,13 @@ def main() -> None:
     calibration = calibrate_parts(held_out, splits.validation())
     logging.info("validation: %s", calibration)
     if "held_out" in options.only:
-        write_model(held_out, calibration, options.data, HELD_OUT_MODEL)
+        write_model(held_out, calibration, catalogue, options.data, HELD_OUT_MODEL)
     if "default" in options.only:
         # it has trained on the validation set, so it keeps its twin's calibration
         everything = fit_parts(*stages, held_out=False)
-        write_model(everything, calibration, options.data, MODELS / "default.onnx")
+        whole = build_catalogue(options.data, options.work, held_out=False, threads=options.threads)
+        write_model(everything, calibration, whole, options.data, MODELS / "default.onnx")
+        write_page(whole)
 
 
 if __name__ == "__main__":

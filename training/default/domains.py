@@ -8,14 +8,13 @@ from typing import Any
 import pyhmmer
 from xopen import xopen
 
-PROFILE_FILES = ("pfam_dbd", "pfam_prokaryotic", "pfam_more", "itak_plant")
-AMINO = pyhmmer.easel.Alphabet.amino()
+from tfpm_core.annotation.hmms import AMINO
 
 # protein's index, profile's name, start and end (0-based, half-open), bits, passes the cut-off
 Domain = tuple[int, str, int, int, float, bool]
 
 
-def read_profiles(data: Path, files: Iterable[str] = PROFILE_FILES) -> list[pyhmmer.plan7.HMM]:
+def read_profiles(data: Path, files: Iterable[str]) -> list[pyhmmer.plan7.HMM]:
     profiles: list[pyhmmer.plan7.HMM] = []
     for file in files:
         with xopen(data / f"catalogues/{file}.hmm.gz", "rt") as handle:
@@ -26,21 +25,6 @@ def read_profiles(data: Path, files: Iterable[str] = PROFILE_FILES) -> list[pyhm
 def _digitised(named: Iterable[tuple[object, str]]) -> "pyhmmer.easel.DigitalSequenceBlock[Any]":
     texts = (pyhmmer.easel.TextSequence(name=str(name), sequence=text) for name, text in named)
     return pyhmmer.easel.TextSequenceBlock(texts).digitize(AMINO)
-
-
-def grow_profiles(seeds: dict[str, str], sequences: Sequence[str]) -> str:
-    """Grow each named seed into a profile of its homologs, and return all in HMMER's format."""
-    file, queries, targets = (
-        io.BytesIO(),
-        _digitised(seeds.items()),
-        _digitised(enumerate(sequences)),
-    )
-    # a strict threshold and few rounds keep a helix-turn-helix from drifting into its cousins
-    results = pyhmmer.jackhmmer(queries, targets, max_iterations=3, incE=1e-6, incdomE=1e-6)
-    for name, result in zip(seeds, results, strict=True):
-        result.hmm.name = name
-        result.hmm.write(file)
-    return file.getvalue().decode()
 
 
 def parse_profiles(text: str) -> list[pyhmmer.plan7.HMM]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tfpm_core.annotation.rules import UNKNOWN_FAMILY, Verdict
 from training.default import families
 from training.default.corpus import DNA_BINDING, TF_ACTIVITY, Entry
 from training.default.domains import Domain
@@ -48,14 +49,19 @@ class Example:
 
 
 def best_spans(domains: Iterable[Domain]) -> list[Span]:
-    """Keep the best of overlapping hits, preferring those that name a family."""
+    """Keep the best of overlapping hits, preferring those of the catalogue."""
     kept: list[Span] = []
-    ranked = sorted(domains, key=lambda hit: (hit[5], hit[1] in families.DECISIVE, hit[4]))
+    ranked = sorted(domains, key=lambda hit: (hit[5], hit[1] in families.IN_CATALOGUE, hit[4]))
     for _, profile, start, end, _, _ in reversed(ranked):
         overlaps = (min(end, other.end) - max(start, other.start) for other in kept)
         if max(overlaps, default=0) < 0.4 * (end - start):
             kept.append(Span(profile, start, end))
     return sorted(kept, key=lambda span: span.start)
+
+
+def call_of(spans: Iterable[Span]) -> Verdict:
+    rule = families.RULES.apply(span.profile for span in spans)
+    return rule.call if rule else "maybe"
 
 
 def curated_tf(entry: Entry, domains: Iterable[Domain]) -> bool | None:
@@ -80,12 +86,12 @@ def inferred_tf(entry: Entry, spans: list[Span], weak: list[Span]) -> bool | Non
     terms, profiles = set(entry.terms), Counter(span.profile for span in spans)
     regulates = REGULATES_TRANSCRIPTION in terms or TF_ACTIVITY in terms
     other_job = bool(terms & OTHER_MACHINERY) or CATALYTIC in terms
-    if profiles.keys() & families.DECISIVE:
+    if call_of(spans) == "yes":
         return None if other_job and not regulates else True
     if regulates and any(span.profile in families.DECISIVE for span in weak):
         return True if DNA_BINDING in terms or TF_ACTIVITY in terms else None
     if profiles.keys() & families.SUGGESTIVE:
-        fingers = profiles["zf-C2H2"] + profiles["zf-C2H2_4"]
+        fingers = profiles["C2H2"] + profiles["C2H2_plant"]
         if TF_ACTIVITY in terms:
             return True
         if other_job:
@@ -112,18 +118,13 @@ def binds_dna(entry: Entry, spans: list[Span]) -> bool | None:
     return None if vague or terms & {DNA_METABOLISM, TF_ACTIVITY} else False
 
 
-def family_of(entry: Entry, spans: list[Span]) -> str | None:
-    """Name a TF's family from its domains, or else from the catalogue that lists it."""
-    named = Counter(families.FAMILY_OF_PROFILE.get(span.profile, "unknown") for span in spans)
-    named.pop("unknown", None)
-    for parts, name in families.COMPOUND_FAMILIES.items():
-        if parts <= named.keys():
-            return name
-    # the catalogue spells the animals' AP-2 like the plants' unrelated AP2
-    if entry.family in families.FAMILIES and "AP-2" not in named:
-        return entry.family
-    decisive = [name for name, _ in named.most_common() if name in families.DECISIVE.values()]
-    return next(iter(decisive or named), "unknown")
+def family_of(entry: Entry, spans: list[Span], weak: list[Span]) -> str:
+    """Name a TF's family by the rules that predictions use, or else as a catalogue lists it."""
+    for evidence in (spans, weak):
+        rule = families.RULES.apply(span.profile for span in evidence)
+        if rule and rule.call != "no":
+            return rule.family
+    return entry.family if entry.family in families.FAMILIES else UNKNOWN_FAMILY
 
 
 def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int]) -> list[Example]:
@@ -147,14 +148,15 @@ def label(entries: Sequence[Entry], domains: Iterable[Domain], use: Iterable[int
         )
         # close homologs share a catalogue's verdict, unless it is split among them
         shared = verdicts[entry.cluster] - {None}
-        tf = curated_tf(entry, hits[index])
+        # the catalogues list some proteins that our definition excludes, such as TBP
+        tf = False if call_of(spans) == "no" else curated_tf(entry, hits[index])
         if tf is None:
             tf = next(iter(shared)) if len(shared) == 1 else inferred_tf(entry, spans, weak)
         if tf and not weak and "cisbp" in entry.lists and "lambert_tf" not in entry.lists:
             # CIS-BP lists genes, and some of their isoforms lack the domain
             tf = None if entry.family in families.FAMILY_OF_PROFILE.values() else tf
         if tf:
-            examples.append(Example(entry, True, True, family_of(entry, weak), weak))
+            examples.append(Example(entry, True, True, family_of(entry, spans, weak), weak))
         else:
             dbp = binds_dna(entry, spans)
             examples.append(

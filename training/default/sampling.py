@@ -186,11 +186,11 @@ class Sampler:
         name, domain = emitter.name, emitter.emit(random)
         tf: bool | None = None if name in families.SUGGESTIVE else name in families.DECISIVE
         dbp = None if name in families.NOT_DNA_BINDING else True
-        if name.startswith("zf-C2H2") and tf is None and (more := random.integers(4)):
+        if name == "C2H2" and tf is None and (more := random.integers(4)):
             fingers = [part for _ in range(more) for part in (FINGER_LINKER, emitter.emit(random))]
             domain, tf, dbp = np.concatenate([domain, *fingers]), True, True
         classes = np.full(len(domain), self.class_of(name), dtype=np.int16)
-        if not tf and name not in ("RRM_1", "zf-CCCH", *families.OF_MOBILE_ELEMENTS):
+        if not tf and name not in ("CCCH", *families.MARKERS):
             tf = None
         keep = min(len(host.codes), int(random.integers(30, 200)))
         at = random.choice([0, keep, int(random.integers(keep))], p=[0.15, 0.15, 0.7])

@@ -11,7 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from tfpm_core.annotation.catalogue import Catalogue
+from tfpm_core.annotation.hmms import as_hmm
 from training import public_data
+from training.catalogue.cache import key_of
 from training.default import domains, families, homology
 from training.default.corpus import Entry, build_corpus
 from training.default.labels import Example, label
@@ -24,24 +27,24 @@ VALIDATION_SPECIES = "Caenorhabditis elegans"
 class Splits:
     """Training and validation sets, prepared on first use and kept in the folder `work`."""
 
-    def __init__(self, data: Path, work: Path) -> None:
+    def __init__(self, data: Path, work: Path, catalogue: Catalogue) -> None:
+        """`catalogue` labels the proteins, and must follow the held-out rule."""
         self.data, self.work = data, work
         work.mkdir(parents=True, exist_ok=True)
         corpus = self.cached("corpus", lambda: [asdict(entry) for entry in build_corpus(data)])
         self.entries = [Entry(**fields) for fields in corpus]
         self.sequences = [entry.sequence for entry in self.entries]
-        seeded = domains.parse_profiles(self.cached("seeded_profiles", self.grow_seeds))
-        self.profiles = domains.read_profiles(data) + seeded
-        self.domains = self.cached("domains", lambda: domains.scan(self.profiles, self.sequences))
-
-    def grow_seeds(self) -> str:
-        """Build the missing families' profiles; no held-out protein's homolog takes part."""
-        known = {self.entries[index].name: self.sequences[index] for index in self.allowed}
-        seeds = {
-            f"{family}_seed": known[name][start:end]
-            for family, (name, start, end) in families.SEEDS.items()
-        }
-        return domains.grow_profiles(seeds, [self.sequences[i] for i in self.training_indices])
+        self.profiles = [as_hmm(profile) for profile in catalogue.profiles]
+        # these mark the DNA binders that are no TFs, such as polymerases and repair enzymes
+        self.profiles += [
+            profile
+            for profile in domains.read_profiles(data, ["pfam_more"])
+            if profile.name not in families.GUIDES | families.IN_CATALOGUE
+        ]
+        self.domains = self.cached(
+            f"domains_{key_of(catalogue.profiles)}",
+            lambda: domains.scan(self.profiles, self.sequences),
+        )
 
     def cached(self, name: str, compute: Callable[[], Any]) -> Any:
         path = self.work / f"{name}.json"

@@ -7,7 +7,8 @@ import numpy as np
 import pyhmmer
 from numpy.typing import NDArray
 
-from training.default import domains, families
+from tfpm_core.annotation.hmms import AMINO
+from training.default import families
 
 RANK = 12
 _LOWEST_BITS = -4
@@ -24,7 +25,7 @@ def _best_windows(
     profile: pyhmmer.plan7.HMM, width: int
 ) -> Iterator[tuple[float, NDArray[np.float64]]]:
     """Yield the gapless windows that tell most about a family, best first, with their bits."""
-    background = np.array(pyhmmer.plan7.Background(domains.AMINO).residue_frequencies)
+    background = np.array(pyhmmer.plan7.Background(AMINO).residue_frequencies)
     emissions = np.array(profile.match_emissions, dtype=np.float64)[1:]
     odds = np.log2(emissions / background + 2.0**_LOWEST_BITS)
     padding = (0, max(width - len(odds), 0))
