@@ -45,7 +45,7 @@ programs:
 
 # GenomeTools validates the GFF3.
 test-programs: programs
-	@scripts/need-programs gt:genometools
+	@scripts/need-programs gt:genometools hmmsearch:hmmer
 
 # FROM may list wheel, sdist and git.
 install-test: $(VENV)/developing

@@ -13,6 +13,7 @@ __version__ = "0.3.0"
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from tfpm_core.annotation.exporting import write_domain_profiles as write_domain_profiles
     from tfpm_core.errors import TfpmError as TfpmError
     from tfpm_core.features.extraction import extract_features as extract_features
     from tfpm_core.io.labels import Labelled as Labelled
@@ -52,6 +53,7 @@ _MODULE_OF = {
     "select_features": "learning.selection",
     "split_proteins": "prediction.parts",
     "train": "learning.training",
+    "write_domain_profiles": "annotation.exporting",
     "write_predictions": "prediction.stage",
 }
 __all__ = list(_MODULE_OF)

@@ -257,7 +257,7 @@
         </collection>
     </xml>
 
-    <token name="@ALL_COLUMNS@">id,length,status,dbp_probability,dbp_call,tf_probability,tf_call,family,region_start,region_end,methyl_probability,methyl_call,note,methyl_nearest_tf,methyl_nearest_class</token>
+    <token name="@ALL_COLUMNS@">id,length,status,dbp_probability,dbp_call,tf_probability,tf_call,family,region_start,region_end,methyl_probability,methyl_call,note,methyl_nearest_tf,methyl_nearest_class,subfamily,domains</token>
     <xml name="column_names" tokens="names">
         <action name="column_names" type="metadata" default="@NAMES@"/>
     </xml>

@@ -26,7 +26,7 @@
         <param name="extras" type="select" display="checkboxes" multiple="true" optional="true" label="Also output">
             <option value="tf_fasta">The transcription factors, as FASTA</option>
             <option value="dbp_fasta">The DNA binders, as FASTA</option>
-            <option value="gff3">The DNA-binding regions, as GFF3 (default model)</option>
+            <option value="gff3">The transcription factors' domains, as GFF3 (default model)</option>
         </param>
     </inputs>
     <outputs>
@@ -39,7 +39,7 @@
         <data name="dbp_fasta" format="fasta" from_work_dir="binders.fasta" label="${tool.name} on ${on_string}: DNA binders">
             <filter>extras and 'dbp_fasta' in extras</filter>
         </data>
-        <data name="gff3" format="gff3" from_work_dir="regions.gff3" label="${tool.name} on ${on_string}: regions">
+        <data name="gff3" format="gff3" from_work_dir="regions.gff3" label="${tool.name} on ${on_string}: domains">
             <filter>extras and 'gff3' in extras</filter>
         </data>
     </outputs>
@@ -51,7 +51,7 @@
                 <metadata name="column_names" value="@ALL_COLUMNS@"/>
                 <assert_contents>
                     <has_n_lines n="5"/>
-                    <has_line_matching expression="MAX\t160\tok\t[0-9.]+\tyes\t[0-9.]+\tyes\tbHLH\t\d+\t\d+\t[0-9.]+\tunmethylated\t.*"/>
+                    <has_line_matching expression="MAX\t160\tok\t[0-9.]+\tyes\t[0-9.]+\tyes\tbHLH\t\d+\t\d+\t[0-9.]+\tunmethylated\t.*\tHLH:\d+-\d+:.*"/>
                     <has_line_matching expression="HBB\t147\tok\t[0-9.]+\tno\t[0-9.]+\tno\t*"/>
                 </assert_contents>
             </output>
@@ -108,7 +108,7 @@
 **What it does**
 
 For each protein it says whether it binds DNA and whether it is a transcription factor (TF). For each TF it gives the
-family, the DNA-binding region, and whether methylation of a CpG in its site is likely to strengthen binding.
+family, the domains behind it, and whether methylation of a CpG in its site is likely to strengthen binding.
 
 **What goes in**
 
@@ -125,17 +125,19 @@ id, length                             The header's first word, and the residues
 status, note                           ok, warning or skipped, and why
 dbp_probability, dbp_call              Does it bind DNA? Every TF does
 tf_probability, tf_call                Is it a TF?
-family                                 Such as Homeodomain, C2H2 ZF, WRKY or LysR; unknown if in doubt
-region_start, region_end               The DNA-binding region behind the call, to about 8 residues
+family                                 Such as Homeodomain, C2H2 ZF, WRKY or LysR; unknown if no domain names one
+region_start, region_end               The DNA-binding region, as its domains were aligned
 methyl_probability                     That methylation of a CpG in its site strengthens binding
 methyl_call                            methylated, unmethylated, indifferent, or unknown if no measured TF is alike
 methyl_nearest_tf                      The most similar human TF that Yin and others (2017) measured
 methyl_nearest_class                   What they measured for it
+subfamily                              A finer name, such as KRAB or ECF; for plants, PlantTFDB's (ERF, HD-ZIP)
+domains                                Each domain as name:start-end:E-value
 ====================================== ==========================================================================
 
 **How far to trust it**
 
-Tested with close relatives kept out of training, the default model made 28 wrong TF calls among 5,995 yeast proteins,
+Tested with close relatives kept out of training, the default model made 29 wrong TF calls among 5,995 yeast proteins,
 and 28 among 3,957 of E. coli. Over eight in ten proteins given 0.9 are TFs. DNA binding outside TFs is less sure:
 novel enzymes that act on DNA are often missed. A fragment is found only if it holds the DNA-binding domain. Methylation
 calls are inferred from measured human TFs, and three in four are right, so treat them as leads to test.

@@ -50,7 +50,7 @@ def test_region_holds_the_residues_that_touch_dna(rows, name, motif):
 
 
 def test_methylation(rows):
-    assert rows["HOXB13"][-4:] == ("methylated", None, "HOXB13", "methylated")
+    assert rows["HOXB13"][11:15] == ("methylated", None, "HOXB13", "methylated")
     assert rows["MAX"].methyl_call == "unmethylated"
     assert rows["HOXB13"].methyl_probability > 0.8 > 0.2 > rows["MAX"].methyl_probability
     for name in ("LacI", "TetR", "CRP", "lambda_cI", "GAL4", "WRKY1"):

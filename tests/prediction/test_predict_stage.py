@@ -1,5 +1,6 @@
 import gzip
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from conftest import PROTEINS, QUERIES, STORED, fasta_of
 
 from tfpm_core import TfpmError, load_model, predict
 from tfpm_core.annotation import predictor
+from tfpm_core.records.domains import parse_domains
 
 
 def test_ids_come_back_exactly_unless_a_spreadsheet_would_run_them(tfpm):
@@ -33,6 +35,26 @@ def test_extra_outputs(tfpm):
     assert (version, sequence_region) == ("##gff-version 3", "##sequence-region MAX%3B1 1 160")
     cells = line.split("\t")
     assert [cells[0], *cells[3:5]] == ["MAX%3B1", row["region_start"], row["region_end"]]
+
+
+def test_gff3_has_a_line_for_each_domain(tfpm):
+    Path("in.fa").write_text(fasta_of((name, PROTEINS[name]) for name in ("KLF4", "HBB", "POU5F1")))
+    rows = tfpm("predict", "in.fa", "--gff3", "out.gff3").rows
+    lines = [
+        line.split("\t") for line in Path("out.gff3").read_text().splitlines() if line[0] != "#"
+    ]
+    written = [
+        (
+            cells[0],
+            re.search("Name=([^;]+)", cells[8])[1],
+            int(cells[3]),
+            int(cells[4]),
+            float(cells[5]),
+        )
+        for cells in lines
+    ]
+    assert written == [(row["id"], *one) for row in rows for one in parse_domains(row["domains"])]
+    assert [name for _, name, *_ in written] == ["C2H2"] * 3 + ["POU", "Homeobox"]
 
 
 def test_the_main_job_imports_no_heavy_library():

@@ -8,7 +8,6 @@ from tfpm_core.records.prediction import Preference
 _THRESHOLDS = (
     "dbp",
     "tf",
-    "family",
     "similarity",
     "similarity_of_zinc_fingers",
     "similarity_across_families",
@@ -24,9 +23,16 @@ class MeasuredTf(Struct, frozen=True, rename={"preference": "class"}):
 
 
 class AnnotationCard(Card, frozen=True, kw_only=True):
-    """`families` and `measured_tfs` name the network's outputs, in their order."""
+    """The default model's own fields.
 
-    families: list[str]
+    Attributes:
+        families: Every family that the catalogue can name, with its subfamilies.
+        network_families: The families that the network can propose, in the order of its outputs.
+        measured_tfs: The TFs that the network compares with, in the order of its outputs.
+    """
+
+    families: dict[str, list[str]]
+    network_families: list[str]
     measured_tfs: list[MeasuredTf]
 
     def __post_init__(self) -> None:

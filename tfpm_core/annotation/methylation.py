@@ -5,12 +5,13 @@ from typing import NamedTuple, get_args
 
 from tfpm_core.annotation.card import AnnotationCard, MeasuredTf
 from tfpm_core.annotation.network import NetworkOutput
+from tfpm_core.annotation.rules import UNKNOWN_FAMILY
 from tfpm_core.records.prediction import Preference
 
 PREFERENCES: tuple[Preference, ...] = get_args(Preference)
 
 # Sharing one of these says nothing. Bacteria, for one, have cold-shock domains (CSD) too.
-_UNINFORMATIVE_FAMILIES = {"unknown", "CSD"}
+_UNINFORMATIVE_FAMILIES = {UNKNOWN_FAMILY, "CSD"}
 # All zinc fingers are somewhat alike, whatever they bind, so they have a threshold of their own.
 _ZINC_FINGERS = "C2H2 ZF"
 

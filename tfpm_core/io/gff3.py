@@ -1,14 +1,26 @@
-"""Write the TFs' DNA-binding regions as GFF3, with each protein as a sequence of its own."""
+"""Write the TFs' domains as GFF3, with each protein as a sequence of its own."""
 
-from typing import TextIO
+from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
-from tfpm_core.records.prediction import Result
+from tfpm_core.records.domains import parse_domains
+from tfpm_core.records.prediction import Prediction, Result
 
 # The specification lets these stand unescaped in a sequence's id, beside letters and digits.
 _SAFE_IN_SEQID = ".:^*$@!+_?-|"
 _SAFE_IN_ATTRIBUTE = " /|:"
 _NOT_GIVEN = "."
+
+
+class _Feature(NamedTuple):
+    """`tag` tells it from the protein's other features."""
+
+    tag: str
+    kind: str
+    name: str
+    start: int
+    end: int
+    score: str
 
 
 class Gff3Writer:
@@ -23,9 +35,10 @@ class Gff3Writer:
         handle.write("##gff-version 3\n")
 
     def add(self, result: Result) -> None:
-        """Write a protein's region, if it has one."""
+        """Write a line for each domain of a TF, or one for its region if it has no domains."""
         protein, row = result
-        if row.region_start is None:
+        features = _features_of(row)
+        if not features:
             return
         # GFF3 cannot tell two sequences of one name apart.
         name = protein.id
@@ -35,27 +48,47 @@ class Gff3Writer:
 
         # Python leaves a tilde as it is, but the specification does not allow one.
         seqid = quote(name, safe=_SAFE_IN_SEQID).replace("~", "%7E")
-        attributes = _attributes(
-            ID=f"{name}:region",
-            Name=f"{row.family} DNA-binding region",
-            family=row.family,
-            methyl_call=row.methyl_call,
-        )
-        place = (row.region_start, row.region_end)
-        strand = phase = _NOT_GIVEN
-        cells = (
-            seqid,
-            "tfpm-core",
-            "polypeptide_domain",
-            *place,
-            row.tf_probability,
-            strand,
-            phase,
-        )
         self._handle.write(f"##sequence-region {seqid} 1 {row.length}\n")
-        self._handle.write("\t".join([*map(str, cells), attributes]) + "\n")
+        strand = phase = _NOT_GIVEN
+        for feature in features:
+            attributes = _attributes(
+                ID=f"{name}:{feature.tag}",
+                Name=feature.name,
+                family=row.family,
+                subfamily=row.subfamily,
+                methyl_call=row.methyl_call,
+            )
+            place = str(feature.start), str(feature.end)
+            cells = (
+                seqid,
+                "tfpm-core",
+                feature.kind,
+                *place,
+                feature.score,
+                strand,
+                phase,
+                attributes,
+            )
+            self._handle.write("\t".join(cells) + "\n")
 
 
-def _attributes(**values: object) -> str:
-    pairs = [f"{tag}={quote(str(value), safe=_SAFE_IN_ATTRIBUTE)}" for tag, value in values.items()]
-    return ";".join(pairs)
+def _features_of(row: Prediction) -> list[_Feature]:
+    if row.region_start is None or row.region_end is None:
+        return []
+    domains = [
+        _Feature(
+            f"domain{number}", "polypeptide_domain", one.name, one.start, one.end, f"{one.evalue:g}"
+        )
+        for number, one in enumerate(parse_domains(row.domains), start=1)
+    ]
+    place = row.region_start, row.region_end
+    return domains or [
+        _Feature("region", "polypeptide_region", "DNA-binding region", *place, _NOT_GIVEN)
+    ]
+
+
+def _attributes(**values: str | None) -> str:
+    given = {tag: value for tag, value in values.items() if value}
+    return ";".join(
+        f"{tag}={quote(value, safe=_SAFE_IN_ATTRIBUTE)}" for tag, value in given.items()
+    )

@@ -22,7 +22,7 @@ class Shown(NamedTuple):
     """
 
     heading: str
-    style: Literal["text", "call", "region", "nearest"] = "text"
+    style: Literal["text", "call", "region", "nearest", "domains"] = "text"
     searched: bool = False
 
 
@@ -49,6 +49,8 @@ class Prediction(NamedTuple):
         str | None, Shown("Nearest measured TF", "nearest", searched=True)
     ] = None
     methyl_nearest_class: Preference | None = None
+    subfamily: Annotated[str | None, Shown("Subfamily", searched=True)] = None
+    domains: Annotated[str | None, Shown("Domains", "domains", searched=True)] = None
 
 
 class Result(NamedTuple):
