@@ -13,6 +13,7 @@ from benchmarks import methylation, peers
 from benchmarks.speed import against_hmmsearch
 from benchmarks.tables import print_table
 from tfpm_core import Prediction, load_model, predict
+from tfpm_core.annotation.catalogue import catalogue_of
 from tfpm_core.io.images import add_panels, new_figure, save_figure
 from tfpm_core.learning.metrics import Scored
 from tfpm_core.models.saving import amend_card
@@ -69,6 +70,13 @@ def headline(sets: Sequence[HeldOut], splits: Splits | None) -> dict[str, Any]:
         "Held-out sets", ["Set", "Method", "Average precision", "AUC", "MCC", "Wrong calls"], rows
     )
     return results
+
+
+def more_proteomes(data: Path) -> None:
+    sets = [HeldOut(data, name) for name in public_data.MORE_PROTEOMES]
+    rows = [[one.name, *one.measure(one.scores, one.calls).values()] for one in sets]
+    columns = ["Proteome", "Average precision", "AUC", "MCC", "Wrong calls"]
+    print_table("Proteomes held out from the profiles, but not from the networks", columns, rows)
 
 
 def families_and_regions(sets: Sequence[HeldOut]) -> dict[str, float]:
@@ -176,9 +184,11 @@ def by_species(splits: Splits) -> None:
 
 
 def main() -> None:
-    options = parse_options(__doc__, ["peers", "species", "time", "cards"])
+    options = parse_options(__doc__, ["peers", "more", "species", "time", "cards"])
     needs_training_data = {"peers", "species"} & set(options.only)
-    splits = Splits(options.data, options.work / "default") if needs_training_data else None
+    splits = None
+    if needs_training_data:
+        splits = Splits(options.data, options.work / "default", catalogue_of(MODEL))
     sets = [HeldOut(options.data, name) for name in public_data.HELD_OUT_SETS]
     results = headline(sets, splits if "peers" in options.only else None)
     sections = {
@@ -190,6 +200,8 @@ def main() -> None:
         results[name] = {key: round(value, 4) for key, value in values.items()}
         rows = ((key.replace("_", " "), f"{value:.4f}") for key, value in values.items())
         print_table(name.replace("_", " ").capitalize(), ["Measure", "Value"], rows)
+    if "more" in options.only:
+        more_proteomes(options.data)
     if splits and "species" in options.only:
         by_species(splits)
     if "time" in options.only:

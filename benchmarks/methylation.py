@@ -24,6 +24,7 @@ def cross_validate(model: Model, data: Path) -> dict[str, float]:
     similarities = np.zeros((len(rows), len(rows)))
     for index, (row, prediction) in enumerate(zip(rows, called, strict=True)):
         if prediction.tf_call == "yes":
+            # a TF that the graph does not compare gives one zero, which fills its row
             similarities[index] = run_network(model.graph, [row["sequence"]])[0].similarities
 
     probabilities, calls = np.full(len(rows), 0.5), np.full(len(rows), -1)
