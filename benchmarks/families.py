@@ -26,7 +26,7 @@ INITIATION_FACTOR = re.compile(
     r"TATA.box.binding|transcription (initiation )?factor (IIB|E\b|TFIIB|TFIIE)", re.IGNORECASE
 )
 NAMED_REGULATOR = re.compile(r"([\w/]+) family (?:[\w-]+ )*(?:transcription\w* )(?:re|factor)")
-# other names that NCBI's product names give to the same families
+# Other names that NCBI's product names give to the same families.
 SYNONYMS = {"XRE": "Xre", "Lrp": "AsnC", "SARP": "OmpR", "YafY": "PafC"}
 
 
@@ -206,7 +206,8 @@ def main() -> None:
     names = [release.name for release in releases]
     columns = [measures(release, options) for release in releases]
     rows = [[title, *(column[title] for column in columns)] for title in columns[-1]]
-    print_table("Families", ["Measure", *names], [row for row in rows if row[-1]])
+    if measured := [row for row in rows if row[-1]]:
+        print_table("Families", ["Measure", *names], measured)
     if options.time:
         times = {file.name: cpu_seconds(releases, file) for file in options.time}
         timed = [[name, *seconds, seconds[-1] / seconds[0]] for name, seconds in times.items()]
