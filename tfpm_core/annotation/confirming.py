@@ -116,7 +116,7 @@ class Confirmer:
 
 
 def _is_backed(weak: Domain, rule: Rule, proposals: Iterable[Proposal]) -> bool:
-    # the rule's other domains are confirmed, and belong with this one
+    # The rule's other domains are confirmed, and belong with this one.
     if len(rule.needs) > 1 and rule.call == "yes":
         return True
     return weak.bits >= _WEAK_BITS and any(

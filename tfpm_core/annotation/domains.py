@@ -95,7 +95,7 @@ class Aligner(threading.local):
                 aligned = domain.alignment
                 columns = aligned.hmm_to - aligned.hmm_from + 1
                 is_whole = columns >= _LEAST_COVER * aligned.hmm_length
-                # a fragment must convince by itself, where whole copies help each other
+                # A fragment must convince by itself, where whole copies help each other.
                 confirmed = (hit.score if is_whole else domain.score) >= profile.cutoff
                 if domain.score >= WEAKEST_BITS and (is_whole or confirmed):
                     place = aligned.target_from, aligned.target_to
@@ -122,7 +122,7 @@ class Aligner(threading.local):
         pipeline = self._pipeline
         pipeline.clear()
         pipeline.F1, pipeline.F2, pipeline.F3 = filters
-        # this filter is quick to drop a weak domain among repeats, such as those of Plasmodium
+        # This filter is quick to drop a weak domain among repeats, such as those of Plasmodium.
         pipeline.bias_filter = filters != OPEN
         return pipeline
 

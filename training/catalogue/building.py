@@ -14,7 +14,7 @@ from training.catalogue.pool import held_out_pool, load_pool
 from training.catalogue.searching import Targets
 from training.catalogue.tables import read_definitions, read_rules
 
-# the number of proteins on which the cut-offs are measured
+# The number of proteins on which the cut-offs are measured.
 UNRELATED_PROTEINS = 20_000
 
 log = logging.getLogger(__name__)
@@ -65,6 +65,6 @@ def _families(library: Guides, targets: Targets, workers: ThreadPoolExecutor) ->
     definitions = read_definitions()
     guides = [[library.get(name) for name in definition.guides] for definition in definitions]
     picker = Picker(targets)
-    # every claim must stand before any profile is built
+    # Every claim must stand before any profile is built.
     list(workers.map(picker.claim, definitions, guides))
     return [family for family in workers.map(picker.build, definitions, guides) if family]

@@ -11,7 +11,7 @@ UNRELATED_ABOVE_CUTOFF = 2
 # ...within these limits. Chance reaches the lower one in about one protein of a million. Above the
 # upper one, the "unrelated" proteins are homologs that Swiss-Prot does not link to DNA.
 LOWEST_CUTOFF, HIGHEST_CUTOFF = 20.0, 25.0
-# a rival that wins only against weaker hits is found when the search widens
+# A rival that wins only against weaker hits is found when the search widens.
 _LOWEST_CONTESTED = 15
 
 

@@ -11,7 +11,7 @@ from xopen import xopen
 from tfpm_core.annotation.hmms import AMINO, digitise
 from training import public_data
 
-# where two files use one name, the earlier one counts
+# Where two files use one name, the earlier one counts.
 PROFILE_FILES = (
     "pfam_dbd.hmm.gz",
     "pfam_prokaryotic.hmm.gz",
@@ -21,7 +21,7 @@ PROFILE_FILES = (
     "planttfhunter.hmm.xz",
     "itak_plant.hmm.gz",
 )
-# the threshold of a published profile that comes without one
+# The threshold of a published profile that comes without one.
 _USUAL_BITS = 30.0
 
 

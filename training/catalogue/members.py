@@ -16,11 +16,11 @@ from training.catalogue.tables import Definition
 GROWING_EVALUE = 1e-3
 GROWING_ROUNDS = 2
 SMALL_FAMILY = 30
-# a member fills this share of the columns, at least
+# A member fills this share of the columns, at least.
 LEAST_COVER = 0.6
-# or the long zinc-finger arrays of mammals would drown the fingers of all other species
+# Without this limit, the long zinc-finger arrays of mammals would drown all other fingers.
 MOST_COPIES_A_PROTEIN = 3
-# residues kept on both sides of a member, since two guides may end a domain at different places
+# Residues kept on both sides of a member, since two guides may end a domain at different places.
 _MARGIN = 8
 
 
@@ -65,7 +65,7 @@ class Picker:
                 members = _merged(self._pick(definition, Guide(hmm, None), eligible), members)
                 hmm = self._profile(definition.domain, hmm, members)
         names = {self._targets.proteins[hit.protein].name for hit in members}
-        # cut-offs are measured on the profile as the model file will hold it
+        # Cut-offs are measured on the profile as the model file will hold it.
         return Family(definition, unpack(definition.domain, pack(hmm)), names)
 
     def _eligible(self, definition: Definition) -> set[int]:

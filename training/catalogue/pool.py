@@ -106,7 +106,7 @@ def _gather(data: Path) -> list[Candidate]:
         add(row["accession"], row["sequence"], named_so, row["domain"])
     for row in _rows(data / NEWER_BINDERS):
         add(row["accession"], row["sequence"], row["binds"] != "rna")
-    # these lists also hold unreviewed entries, which Swiss-Prot's names tell apart
+    # These lists also hold unreviewed entries, which Swiss-Prot's names tell apart.
     for accession, sequence in _listed_binders(data):
         if accession in names and accession not in proteins:
             add(accession, sequence, near_dna=True)

@@ -11,7 +11,7 @@ from tfpm_core.annotation.hmms import AMINO, digitise, pack
 from training.catalogue.cache import cached, key_of
 from training.catalogue.pool import Candidate
 
-# weaker hits decide nothing here
+# Weaker hits decide nothing here.
 _LOWEST_BITS = 10
 
 
@@ -24,7 +24,7 @@ class Hit(NamedTuple):
     bits: float
     protein_bits: float
     pvalue: float
-    # the numbers of the profile's columns before and after the aligned ones
+    # The numbers of the profile's columns before and after the aligned ones.
     columns_before: int
     columns_after: int
 
