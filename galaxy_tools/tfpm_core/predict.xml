@@ -143,7 +143,7 @@ novel enzymes that act on DNA are often missed. A fragment is found only if it h
 calls are inferred from measured human TFs, and three in four are right, so treat them as leads to test.
 
 The other models are those of two papers, and answer one question each. PSSM + CNN and HMMPred need profiles of the
-same proteins. RGDC + SVM answers only for TFs, is much weaker than the default on measured labels (AUC 0.77), and is here for comparison.
+same proteins. RGDC + SVM answers only for TFs, is much weaker than the default on measured labels, and is here for comparison.
 
 @CITE@
     ]]></help>

@@ -19,7 +19,7 @@
       asserts:
       - that: has_line_matching
         expression: FOXO1\t.*\tForkhead\t.*\tindifferent\t.*
-    RGDC and SVM for comparison (AUC 0.77 on measured labels):
+    RGDC and SVM for comparison (weaker than the default model):
       asserts:
       - that: has_line_matching
         expression: FOXO1\t655\tok\t[0-9.]+\t(un)?methylated\t
