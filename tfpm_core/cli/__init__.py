@@ -33,7 +33,6 @@ COMMANDS = (
     "merge",
 )
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _DESCRIPTION = """\
 Find DNA binders, transcription factors (TFs) and their methylation
 preference in a protein FASTA."""
@@ -106,8 +105,6 @@ def run() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
-    # The imports alone would start a hundred searches for garbage, which find none.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = main()
     # This spares the exit a search for garbage, which takes a tenth of a small job's time.
     gc.freeze()
