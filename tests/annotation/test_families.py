@@ -36,6 +36,7 @@ NAMES = {
     "NRF1_MOUSE": ("NRF1", None),
     "ZNF10_HUMAN": ("C2H2 ZF", "KRAB"),
     "BCL6_HUMAN": ("C2H2 ZF", "BTB"),
+    "HNF1A_HUMAN": ("Homeodomain", "HNF1"),
     "YAB1_ARATH": ("YABBY", "YABBY"),
     "TGT1_ARATH": ("Trihelix", "Trihelix"),
     "NFYB1_ARATH": ("CBF/NF-Y", "NF-YB"),
@@ -54,7 +55,8 @@ NAMES = {
     "AGAMOUS": ("MADS box", "MIKC_MADS"),
 }
 NO_TFS = (
-    "TBP_METJA TF2B_PYRFU TFE_METJA HMGB2_HUMAN MEDEA_ARATH DNMT1_MOUSE MTEF1_HUMAN RODZ_ECOLI"
+    "TBP_METJA TF2B_PYRFU TFE_METJA HMGB2_HUMAN MEDEA_ARATH DNMT1_MOUSE MTEF1_HUMAN RODZ_ECOLI "
+    "CERS2_HUMAN ID3_HUMAN HMGB6_ARATH POGK_HUMAN SYFA_SULAC RS25_SULTO RFA2C_ORYSJ"
 ).split()
 
 
@@ -68,7 +70,7 @@ def test_textbook_families(rows):
 
 
 @pytest.mark.parametrize("name", NO_TFS)
-def test_initiation_factors_and_chromatin_proteins_are_no_tfs(rows, name):
+def test_proteins_that_only_resemble_tfs_are_not_called(rows, name):
     row = rows[name]
     assert (row.tf_call, row.family, row.region_start, row.methyl_call) == ("no", None, None, None)
 

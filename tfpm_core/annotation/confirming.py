@@ -24,7 +24,7 @@ from tfpm_core.annotation.rules import Rule, Rules
 
 # A rival is tried on hits up to this many bits above the best that it ever beat in Swiss-Prot.
 _RIVAL_MARGIN = 5
-# So many copies of a domain leave no doubt of what they are.
+# So many copies of a domain leave no doubt of their family, unless they mark no TF at all.
 _COPIES_OF_AN_ARRAY = 3
 # A hit below its cut-off needs this score, which chance gives to one protein in 10,000 or so.
 _WEAK_BITS = 10
@@ -93,15 +93,16 @@ class Confirmer:
         while True:
             domains = search.confirmed()
             names = [domain.name for domain in domains]
-            contested = (one for one in domains if names.count(one.name) < _COPIES_OF_AN_ARRAY)
-            if any(search.add(self._rivals(one), able_to_beat(one)) for one in contested):
+            rivals = ((one, self._rivals(one, copies=names.count(one.name))) for one in domains)
+            if any(search.add(of_one, able_to_beat(one)) for one, of_one in rivals):
                 continue
             if not search.add(self.rules.deciding(names), USUAL):
                 return Finding(domains, self.rules.apply(names))
 
-    def _rivals(self, domain: Domain) -> set[str]:
-        rivals = self.profiles[domain.name].rivals
-        return {rival for rival, bits in rivals.items() if domain.bits <= bits + _RIVAL_MARGIN}
+    def _rivals(self, domain: Domain, copies: int) -> set[str]:
+        known = self.profiles[domain.name].rivals
+        rivals = {rival for rival, bits in known.items() if domain.bits <= bits + _RIVAL_MARGIN}
+        return rivals if copies < _COPIES_OF_AN_ARRAY else rivals & self._markers
 
     def _with_weak_hits(self, search: "_Search", proposals: Sequence[Proposal]) -> Finding:
         """Let a lesser hit count where the network, or a companion domain, names its family too."""
