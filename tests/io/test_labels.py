@@ -57,6 +57,7 @@ def test_spellings(read, text):
         ("a\t0", "missing from the table: b; add their rows"),
         ("a\t1\nB\t0", "missing from the table: b; in the table but not among the proteins: B"),
         ("a\t1\nb\t0\na\t0", "repeated in the table with different labels: a"),
+        ("id\tlabel", "has a header but no rows"),
         ("a\t0\nb\t-1", "has both -1 and 0"),
         ("a\tTF\nb\tDBP", "has both dbp and tf"),
         ("a\tDNA-binding\nb\tnon-TF", "has both dbp and tf"),

@@ -56,6 +56,8 @@ def read_label_table(
     body = [row for row in rows[columns.first_row :] if row.cells != header]
     while body and is_summary(body[-1].cell(columns.ids)):
         body.pop()
+    if not body:
+        raise TfpmError(f"{name} has a header but no rows")
 
     cells = []
     for row in body:
