@@ -66,15 +66,9 @@ def test_a_seed_grows_into_a_profile_of_its_family(tmp_path):
     family = build(tmp_path)
     assert family.hmm.M == 57
     assert family.members >= {"HOXB13", "Antp", "PAX6", "POU5F1"}
-    assert family.members <= {
-        "HOXB13",
-        "Antp",
-        "PAX6",
-        "POU5F1",
-        "HAT4_ARATH",
-        "STM_ARATH",
-        "WUS_ARATH",
-    }
+    # Ceramide synthases are no TFs, but they do have a homeodomain.
+    others = {"HAT4_ARATH", "STM_ARATH", "WUS_ARATH", "CERS2_HUMAN"}
+    assert family.members <= {"HOXB13", "Antp", "PAX6", "POU5F1", *others}
 
 
 def test_a_held_out_protein_is_no_member_even_of_a_cached_search(tmp_path):
